@@ -1,0 +1,83 @@
+"""Spelling and layout shared by the emitters of C."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from model import Argument, Data, Family, Operation, Routine, Use
+
+BANNER = "Generated from api/routines.py. Do not edit."
+
+
+def call(head: str, items: Iterable[str], tail: str = "") -> str:
+    """`head(items)tail`, wrapped between the items."""
+    joined = ", ".join(item.replace(" ", "\0") for item in items)
+    lines = textwrap.wrap(
+        head.replace(" ", "\0") + f"({joined})" + tail.replace(" ", "\0"),
+        width=96,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(lines).replace("\0", " ")
+
+
+def indent(lines: Iterable[str]) -> list[str]:
+    return [textwrap.indent(line, "  ") for line in lines]
+
+
+def function(head: str, parameters: Iterable[str], body: Iterable[str]) -> str:
+    return "\n".join([call(head, parameters, " {"), *indent(body), "}"])
+
+
+def source(includes: Iterable[str], parts: Iterable[str]) -> str:
+    top = "\n".join([f"/* {BANNER} */", *(f"#include {name}" for name in includes)])
+    return "\n\n".join([top, *parts]) + "\n"
+
+
+def header(guard: str, includes: Iterable[str], parts: Iterable[str]) -> str:
+    return source(includes, [f"#ifndef {guard}\n#define {guard}", *parts, "#endif"])
+
+
+def in_args(family: Family, expression: str) -> str:
+    """A table expression, with each argument's name looked up in `args`."""
+    names = "|".join(argument.name for argument in family.arguments)
+    qualified = re.sub(rf"\b({names})\b", r"args->\1", expression)
+    return qualified.replace("is_zero(", "is_zero(call, &")
+
+
+def value_type(argument: Argument) -> str:
+    """The type of the argument's member in its family's struct."""
+    if isinstance(argument, Data):
+        return "array"
+    return "cushim_operation" if isinstance(argument, Operation) else "int64_t"
+
+
+def parameter(routine: Routine, argument: Argument) -> str:
+    """The argument's declaration in the C API."""
+    if isinstance(argument, Data):
+        const = "const " if argument.use is Use.READ else ""
+        return f"{const}{routine.type_of(argument).c} *{argument.name}"
+    return f"{value_type(argument)} {argument.name}"
+
+
+def parameters(family: Family, routine: Routine) -> list[str]:
+    return ["cushim_handle handle", *(parameter(routine, item) for item in family.arguments)]
+
+
+def backend_parameters(family: Family) -> list[str]:
+    return ["const blas_target *target", f"const {family.name}_args *args"]
+
+
+def core_parameters(family: Family) -> list[str]:
+    return [
+        "const blas_routine *routine",
+        "const cushim_handle *handle",
+        f"{family.name}_args *args",
+    ]
+
+
+def routine_record(routine: Routine) -> str:
+    return f'static const blas_routine routine = {{"{routine.cublas_name}", {routine.type.tag}}};'

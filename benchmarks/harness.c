@@ -1,0 +1,128 @@
+/* Usage: benchmark [regular expression that selects rows by name] */
+#include "harness.h"
+
+#include <cuda_runtime_api.h>
+#include <math.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { ROUNDS = 9, MOST_ROWS = 4096 };
+static const double round_seconds = 0.004;
+
+cublasHandle_t plain_handle;
+cushim_handle handle;
+
+typedef struct row {
+  char name[80];
+  double target, plain_seconds, ratios[WAY_PLAIN], worst;
+} row;
+
+static row rows[MOST_ROWS];
+static int row_count;
+static regex_t selection;
+
+bool wanted(const char *name) { return regexec(&selection, name, 0, NULL, 0) == 0; }
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double seconds_each(const comparison *work, way how, int64_t repeats) {
+  OK(cushim_device_synchronize());
+  const double start = now();
+  work->run(work->data, how, repeats);
+  OK(cudaDeviceSynchronize());
+  return (now() - start) / (double)repeats;
+}
+
+static int rising(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values) {
+  qsort(values, ROUNDS, sizeof *values, rising);
+  return values[ROUNDS / 2];
+}
+
+static void print_row(const row *result) {
+  printf("%-48s %11.2f", result->name, 1e6 * result->plain_seconds);
+  for (way how = 0; how < WAY_PLAIN; how++) {
+    if (isnan(result->ratios[how]))
+      printf(" %9s", "-");
+    else
+      printf(" %8.2fx", result->ratios[how]);
+  }
+  printf(" %6.2fx%s\n", result->target, result->worst < result->target ? "  missed" : "");
+  fflush(stdout);
+}
+
+static void print_heading(const char *title) {
+  printf("\n%-48s %11s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
+         "target");
+}
+
+void compare(const comparison *work) {
+  int64_t repeats[WAYS] = {0};
+  double seconds[WAYS][ROUNDS], ratios[WAY_PLAIN][ROUNDS];
+  for (int how = WAY_PLAIN; how >= 0; how--) {
+    testing("%s, way %d", work->name, how);
+    if (!work->run(work->data, how, 0)) continue;
+    work->verify(work->data, how);
+    repeats[how] = (int64_t)ceil(round_seconds / seconds_each(work, how, 1));
+    if (repeats[how] > 1)
+      repeats[how] = (int64_t)ceil(round_seconds / seconds_each(work, how, repeats[how]));
+  }
+  /* The ways take turns, so that a drift in the machine's speed meets them all. */
+  for (int round = 0; round < ROUNDS; round++) {
+    for (int turn = 0; turn < WAYS; turn++) {
+      const way how = (round + turn) % WAYS;
+      seconds[how][round] = repeats[how] ? seconds_each(work, how, repeats[how]) : NAN;
+    }
+    for (way how = 0; how < WAY_PLAIN; how++)
+      ratios[how][round] = seconds[WAY_PLAIN][round] / seconds[how][round];
+  }
+
+  CHECK(row_count < MOST_ROWS);
+  row *result = &rows[row_count++];
+  *result =
+      (row){.target = work->target, .plain_seconds = median(seconds[WAY_PLAIN]), .worst = INFINITY};
+  memcpy(result->name, work->name, sizeof result->name);
+  for (way how = 0; how < WAY_PLAIN; how++) {
+    result->ratios[how] = median(ratios[how]);
+    result->worst = fmin(result->worst, result->ratios[how]);
+  }
+  print_row(result);
+}
+
+static int worst_first(const void *left, const void *right) {
+  const row *a = left, *b = right;
+  return rising(&(double){a->worst / a->target}, &(double){b->worst / b->target});
+}
+
+int main(int argc, char **argv) {
+  if (!backend_is("cuda")) {
+    fputs("The benchmark compares cushim with plain cuBLAS, so it needs a GPU.\n", stderr);
+    return EXIT_FAILURE;
+  }
+  struct cudaDeviceProp device;
+  OK(regcomp(&selection, argc > 1 ? argv[1] : "", REG_EXTENDED | REG_NOSUB));
+  OK(cudaGetDeviceProperties(&device, 0));
+  OK(cublasCreate(&plain_handle));
+  OK(cushim_create(&handle));
+  printf("%s. Each ratio is plain cuBLAS's time over cushim's.\n", device.name);
+  print_heading("Work");
+
+  compare_handles();
+  compare_dot_accumulate();
+  compare_pipeline();
+  compare_routines();
+
+  qsort(rows, row_count, sizeof *rows, worst_first);
+  print_heading("Furthest below, or nearest to, the target");
+  for (int i = 0; i < row_count && i < 20; i++) print_row(&rows[i]);
+}

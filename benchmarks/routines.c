@@ -1,0 +1,92 @@
+/* Single calls of every routine in the table. */
+#include "harness.h"
+#include "sample.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct routine_work {
+  sample call;
+  bool on_device; /* the scalars and the result */
+} routine_work;
+
+static bool run(void *data, way how, int64_t repeats) {
+  const routine_work *work = data;
+  const sample *call = &work->call;
+  if (how == WAY_CUBLAS && work->on_device) return false;
+  if (how == WAY_PLAIN)
+    OK(plain_table[call->routine - routine_table]((void *)&plain_handle, call->arguments, repeats));
+  else
+    OK(call->routine->forms[how]((void *)&handle, call->arguments, repeats));
+  return true;
+}
+
+static void verify(void *data, way how) {
+  sample *call = &((routine_work *)data)->call;
+  for (int i = 0; i < call->routine->count; i++)
+    if (call->routine->parameters[i].writes)
+      OK(cushim_memcpy(call->arguments[i].pointer, call->buffers[i].before, call->buffers[i].bytes,
+                       CUSHIM_MEMCPY_DEFAULT));
+  run(data, how, 1);
+  OK(cushim_device_synchronize());
+  if (how == WAY_PLAIN)
+    sample_accept(call);
+  else
+    CHECK(sample_matches(call));
+}
+
+static void time_routine(const routine_entry *routine, int64_t n, bool strided, bool on_device,
+                         double target) {
+  routine_work work = {.on_device = on_device};
+  comparison row = {.target = target, .data = &work, .run = run, .verify = verify};
+  snprintf(row.name, sizeof row.name, "%s n=%ld%s%s", routine->name + strlen("cublas"), (long)n,
+           strided ? " strided" : "", on_device ? " on device" : "");
+  if (!wanted(row.name)) return;
+  const scalar_home home = on_device ? SCALARS_ON_DEVICE : SCALARS_ON_HOST;
+  sample_make(&work.call, routine,
+              &(sample_rules){n, n, .plain = true, .increment = strided ? 3 : 1, .scalars = home,
+                              .result = home});
+  /* The identity rotation would be no work. */
+  if (strcmp(routine->family, "rotm") == 0) sample_plant(&work.call, "param", 0, -1);
+  sample_reset(&work.call);
+  OK(cublasSetPointerMode(plain_handle,
+                          on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST));
+  compare(&row);
+  sample_free(&work.call);
+}
+
+static void time_reduction(const routine_entry *routine) {
+  const bool headline = routine->type == TYPE_R8;
+  time_routine(routine, 1000, false, false, 2);
+  time_routine(routine, 1000, false, true, 2);
+  if (headline) time_routine(routine, 10000, false, false, 2);
+  time_routine(routine, 100000, false, false, strncmp(routine->family, "dot", 3) == 0 ? 2 : 0.9);
+  time_routine(routine, 30011, false, true, 0.9);
+  time_routine(routine, 1500007, true, true, 0.9);
+  time_routine(routine, 160000000 / type_bytes(routine->type), false, true, 0.9);
+  if (strcmp(routine->name, "cublasDdot") == 0)
+    time_routine(routine, 200000000, false, false, 0.98);
+}
+
+void compare_routines(void) {
+  for (const routine_entry *routine = routine_table; routine < routine_table + routine_count;
+       routine++) {
+    bool has_vector = false, has_matrix = false;
+    for (int i = 0; i < routine->count; i++) {
+      has_vector |= routine->parameters[i].role == ROLE_VECTOR;
+      has_matrix |= routine->parameters[i].role == ROLE_MATRIX;
+    }
+    if (routine->parameters[routine->count - 1].role == ROLE_RESULT) {
+      time_reduction(routine);
+    } else if (has_matrix) {
+      time_routine(routine, 32, false, false, 0.9);
+      time_routine(routine, 2000, false, false, 0.99);
+    } else if (has_vector) {
+      time_routine(routine, 1000, false, false, 0.9);
+      time_routine(routine, 80000000 / type_bytes(routine->type), false, false, 0.99);
+    } else {
+      time_routine(routine, 1, false, false, 0.9);
+      time_routine(routine, 1, false, true, 0.9);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+#ifndef CUSHIM_CORE_ADDRESS_H
+#define CUSHIM_CORE_ADDRESS_H
+
+#include <cushim.h>
+#include <stdbool.h>
+
+/* Whether the host can read this address without a fault. Costs a system call. */
+CUSHIM_API bool cushim_core_address_is_readable(const void *address);
+
+/* The same, but it trusts this thread's recent answers of yes. */
+bool address_was_readable(const void *address);
+
+#endif

@@ -1,0 +1,62 @@
+/* An array argument as a front end hands it over. C gives only the address. */
+#ifndef CUSHIM_CORE_ARRAY_H
+#define CUSHIM_CORE_ARRAY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define HOST_AND_DEVICE __host__ __device__
+#else
+#define HOST_AND_DEVICE
+#endif
+
+typedef enum element_type {
+  TYPE_OTHER,
+  TYPE_INTEGER,
+  TYPE_R4,
+  TYPE_R8,
+  TYPE_C4,
+  TYPE_C8
+} element_type;
+
+static inline bool type_is_complex(element_type type) { return type == TYPE_C4 || type == TYPE_C8; }
+
+static inline element_type real_type(element_type type) {
+  return type == TYPE_C4 ? TYPE_R4 : type == TYPE_C8 ? TYPE_R8 : type;
+}
+
+/* For the real and complex types. */
+static inline int64_t type_bytes(element_type type) {
+  return type == TYPE_R4 ? 4 : type == TYPE_C8 ? 16 : 8;
+}
+
+static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+
+enum { MAX_AXES = 15 }; /* Fortran's highest rank */
+
+/* Runs of `width` bytes, repeated along each axis in turn. Steps are in bytes. */
+typedef struct lattice {
+  int64_t width;
+  int rank;
+  struct axis {
+    int64_t count, step;
+  } axis[MAX_AXES];
+} lattice;
+
+typedef struct array {
+  void *data;             /* the first element in array order */
+  const lattice *section; /* NULL if contiguous */
+  int64_t bytes;          /* of all its elements, if `sized` */
+  int32_t element_bytes;  /* 0 if unknown */
+  uint8_t type;           /* an element_type */
+  bool sized;
+} array;
+
+static inline array array_at(const void *data) {
+  array bare = {(void *)data, 0, 0, 0, TYPE_OTHER, false};
+  return bare;
+}
+
+#endif

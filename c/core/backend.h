@@ -1,0 +1,77 @@
+/* What a back end provides. It receives only checked arguments, in a context that is current. */
+#ifndef CUSHIM_CORE_BACKEND_H
+#define CUSHIM_CORE_BACKEND_H
+
+#include "blas_families.h"
+#include "core/layout.h"
+#include "core/target.h"
+
+typedef enum memory_kind {
+  MEMORY_ORDINARY,
+  MEMORY_PINNED,
+  MEMORY_MANAGED,
+  MEMORY_DEVICE,
+  MEMORY_NONE /* freed, or never allocated */
+} memory_kind;
+
+/* Where an address lies. Ordinary memory has no known allocation. */
+typedef struct place {
+  memory_kind kind;
+  int device;
+  char *base;
+  int64_t bytes;
+} place;
+
+typedef struct stream_traits {
+  void *native_context;
+  unsigned flags;
+  int priority;
+} stream_traits;
+
+typedef struct backend_table {
+  const char *name;
+  /* Fails with CUSHIM_UNAVAILABLE if the machine has no such device. */
+  cushim_status (*start)(int *devices);
+
+  void *(*current_context)(void); /* NULL before the thread has one */
+  void (*switch_context)(void *native);
+  cushim_status (*select_device)(int device);
+  cushim_status (*describe_context)(context *current);
+  cushim_status (*synchronize_device)(void);
+
+  cushim_status (*allocate)(memory_kind kind, int64_t bytes, void **pointer);
+  cushim_status (*release)(memory_kind kind, void *pointer);
+  cushim_status (*memory_info)(int64_t *free_bytes, int64_t *total_bytes);
+  place (*locate)(const void *address);
+  /* Whether the current context can address this memory of another device. */
+  bool (*reaches_peer)(const void *address);
+
+  cushim_status (*create_stream)(unsigned flags, int priority, cushim_stream *stream);
+  cushim_status (*destroy_stream)(cushim_stream stream);
+  /* Never 0, and different for a new stream at an old address. */
+  cushim_status (*identify_stream)(cushim_stream stream, uint64_t *identity);
+  cushim_status (*describe_stream)(cushim_stream stream, stream_traits *traits);
+  cushim_status (*finish_stream)(cushim_stream stream, bool wait); /* or CUSHIM_NOT_READY */
+  cushim_status (*wait_for_event)(cushim_stream stream, void *event);
+
+  cushim_status (*create_event)(unsigned flags, void **event);
+  cushim_status (*destroy_event)(void *event);
+  cushim_status (*record_event)(void *event, cushim_stream stream);
+  cushim_status (*finish_event)(void *event, bool wait); /* or CUSHIM_NOT_READY */
+  cushim_status (*time_between)(void *start, void *end, float *milliseconds);
+
+  /* Copies take any kind of memory, but `rearrange` only what the device can address. */
+  cushim_status (*copy)(cushim_stream stream, void *to, const void *from, int64_t bytes);
+  cushim_status (*copy_rows)(cushim_stream stream, void *to, int64_t to_pitch, const void *from,
+                             int64_t from_pitch, int64_t width, int64_t rows);
+  cushim_status (*rearrange)(cushim_stream stream, const layout *to, int64_t to_at,
+                             const layout *from, int64_t from_at, int64_t bytes);
+  /* Writes a small host value, read during the call, to aligned device memory. */
+  cushim_status (*store)(cushim_stream stream, scalar_value *to, const scalar_value *value);
+
+  cushim_status (*create_engine)(void **engine); /* the BLAS library's own handle */
+  int64_t longest_vector;                        /* the largest index that BLAS can hold */
+  const blas_table *blas;
+} backend_table;
+
+#endif

@@ -1,0 +1,110 @@
+/* The result of a reduction. The kernel writes a host result to pinned memory, which this thread
+ * polls: that is several microseconds quicker than a copy and a stream wait. */
+#include "core/address.h"
+#include "core/blas_call.h"
+#include "core/order.h"
+#include "core/thread.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+enum { POLL_NANOSECONDS = 50000 };
+
+static cushim_status open_mailbox(result_address *to) {
+  thread_state *thread = NULL;
+  TRY(thread_current(&thread));
+  if (!thread->mailbox) {
+    void *memory = NULL;
+    TRY(backend->allocate(MEMORY_PINNED, MAILBOX_WORDS * sizeof(uint64_t), &memory));
+    thread->mailbox = memory;
+  }
+  if (thread->mailbox_tag == 0 || thread->mailbox_tag == UINT32_MAX) {
+    for (int i = 0; i < MAILBOX_WORDS; i++) thread->mailbox[i] = 0;
+    thread->mailbox_tag = 0;
+  }
+  to->mailbox = thread->mailbox;
+  to->tag = ++thread->mailbox_tag;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status use_result_bytes(blas_call *call, const array *result, int64_t bytes) {
+  TRY(locate_scalar(call, &call->result, "result", result, bytes, 1, WRITE));
+  call->target.result.bytes = (int)bytes;
+  if (call->result.on_host) return open_mailbox(&call->target.result);
+  REQUIRE((uintptr_t)result->data % sizeof(uint32_t) == 0,
+          "result = %p is not aligned to 4 bytes, which the GPU requires", result->data);
+  call->target.result.device = result->data;
+  return CUSHIM_SUCCESS;
+}
+
+static int64_t result_bytes(const array *result, element_type type) {
+  if (type != TYPE_INTEGER) return type_bytes(type);
+  return result->element_bytes ? result->element_bytes : (int64_t)sizeof(int64_t);
+}
+
+cushim_status use_result(blas_call *call, array *result, element_type type) {
+  return use_result_bytes(call, result, type_bytes(type));
+}
+
+cushim_status use_index_result(blas_call *call, array *result, int64_t n) {
+  const int64_t bytes = result_bytes(result, TYPE_INTEGER);
+  REQUIRE(bytes == 8 || (bytes == 4 && n <= INT32_MAX),
+          "result has %" PRId64 " bytes, too few for an index up to n = %" PRId64
+          "; pass an integer(8) to the form that takes a handle",
+          bytes, n);
+  return use_result_bytes(call, result, bytes);
+}
+
+static bool read_mailbox(const result_address *from, uint32_t *words) {
+  for (int i = 0; i < from->bytes / 4; i++) {
+    const uint64_t word = from->mailbox[i];
+    if (word >> 32 != from->tag) return false;
+    words[i] = (uint32_t)word;
+  }
+  return true;
+}
+
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+cushim_status result_receive(blas_call *call, uint64_t ticket) {
+  const result_address *from = &call->target.result;
+  uint32_t words[MAILBOX_WORDS];
+  const int64_t give_up = nanoseconds() + POLL_NANOSECONDS;
+  bool arrived = false;
+  while (!(arrived = read_mailbox(from, words)) && nanoseconds() < give_up) continue;
+  if (!arrived) {
+    TRY(order_finish_stream(call->queue, true));
+    REQUIRE_OR(CUSHIM_DEVICE_ERROR, read_mailbox(from, words), "the device delivered no result");
+  }
+  order_note_finished(call->queue, ticket);
+  memcpy(call->result.address, words, from->bytes);
+  return CUSHIM_SUCCESS;
+}
+
+static bool is_host_variable(const array *result, int64_t bytes) {
+  char *first = result->data;
+  if (!first || (result->sized && result->bytes < bytes)) return false;
+  if (backend_is_usable()) {
+    const place where = backend->locate(first);
+    if (where.kind == MEMORY_DEVICE || where.kind == MEMORY_NONE) return false;
+    if (where.kind != MEMORY_ORDINARY) return first + bytes <= where.base + where.bytes;
+  }
+  return cushim_core_address_is_readable(first) &&
+         cushim_core_address_is_readable(first + bytes - 1);
+}
+
+void result_spoil(const array *result, element_type type) {
+  static const float single[2] = {NAN, NAN};
+  static const double wide[2] = {NAN, NAN};
+  const int64_t bytes = result_bytes(result, type);
+  if (!is_host_variable(result, bytes)) return;
+  if (type == TYPE_INTEGER)
+    memset(result->data, 0, bytes);
+  else
+    memcpy(result->data, real_type(type) == TYPE_R4 ? (const void *)single : wide, bytes);
+}

@@ -1,0 +1,91 @@
+/* The scalars of a BLAS call. cuBLAS wants them all on the host or all on the device, so when one
+ * is on the device, the others join it in the stream's scratch. */
+#include "core/blas_call.h"
+#include "core/order.h"
+
+#include <string.h>
+
+cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *name,
+                            const array *value, int64_t element_bytes, int count, usage how) {
+  const extent asked = {EXTENT_RUN, name, NULL, element_bytes, count, 1, 0};
+  TRY(operand_check(&use->checked, value, &asked, how & WRITE));
+  REQUIRE(count == 1 || !value->section, "the section %s has gaps; pass %d adjacent elements", name,
+          count);
+  const memory_kind kind = use->checked.place.kind;
+  use->address = value->data;
+  use->bytes = count * element_bytes;
+  use->alignment = element_bytes;
+  use->usage = how;
+  use->on_host =
+      kind == MEMORY_ORDINARY || (kind != MEMORY_DEVICE && call->mode == CUSHIM_POINTER_MODE_HOST);
+  if (!use->on_host) return operand_check_reach(&use->checked, call->target.context);
+  /* The host reads and writes out of stream order. */
+  return kind == MEMORY_ORDINARY ? CUSHIM_SUCCESS : order_host_access(&use->checked.access);
+}
+
+cushim_status use_scalar(blas_call *call, const char *name, array *value, element_type type,
+                         int count, usage how) {
+  scalar_use *use = &call->scalars[call->scalar_count++];
+  TRY(locate_scalar(call, use, name, value, type_bytes(type), count, how));
+  use->argument = value;
+  value->type = type;
+  if (use->on_host) {
+    /* Outputs too: rotmg leaves some of its parameters as they were. */
+    memcpy(use->local.bytes, use->address, use->bytes);
+    value->data = use->local.bytes;
+  } else {
+    call->target.scalars_on_device = true;
+  }
+  return CUSHIM_SUCCESS;
+}
+
+bool is_zero(const blas_call *call, const array *value) {
+  const scalar_use *use = call->scalars;
+  while (use->argument != value) use++;
+  if (!use->on_host) return false;
+  union {
+    float single[2];
+    double wide[2];
+  } parts = {.wide = {0, 0}};
+  memcpy(&parts, use->local.bytes, use->bytes);
+  return real_type(value->type) == TYPE_R4 ? parts.single[0] == 0 && parts.single[1] == 0
+                                           : parts.wide[0] == 0 && parts.wide[1] == 0;
+}
+
+/* As in scal(x(1), x), where the kernel would change its own factor. */
+static bool is_overwritten(const blas_call *call, const scalar_use *use) {
+  for (const array_use *output = call->arrays; output < call->arrays + call->array_count; output++)
+    if (output->usage & WRITE && operands_overlap(&output->checked, &use->checked)) return true;
+  return false;
+}
+
+cushim_status scalars_send(blas_call *call) {
+  if (!call->target.scalars_on_device) return CUSHIM_SUCCESS;
+  for (int i = 0; i < call->scalar_count; i++) {
+    scalar_use *use = &call->scalars[i];
+    const bool aligned = (uintptr_t)use->address % use->alignment == 0;
+    if (!use->on_host && aligned && !is_overwritten(call, use)) continue;
+    stream_scratch *scratch = NULL;
+    TRY(stream_get_scratch(call->queue, &scratch));
+    scalar_value *slot = &scratch->scalars[i];
+    use->argument->data = slot;
+    TRY(use->on_host ? backend->store(call->target.stream, slot, &use->local)
+                     : backend->copy(call->target.stream, slot, use->address, use->bytes));
+  }
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status scalars_fetch(blas_call *call) {
+  for (scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++) {
+    void *home = use->on_host ? use->local.bytes : use->address;
+    if (!(use->usage & WRITE) || use->argument->data == home) continue;
+    TRY(backend->copy(call->target.stream, home, use->argument->data, use->bytes));
+    call->must_finish |= use->on_host;
+  }
+  return CUSHIM_SUCCESS;
+}
+
+void scalars_write_back(const blas_call *call) {
+  for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
+    if (use->on_host && use->usage & WRITE) memcpy(use->address, use->local.bytes, use->bytes);
+}

@@ -1,0 +1,22 @@
+/* Moves the bytes of a checked and ordered transfer, by the method that suits it. */
+#ifndef CUSHIM_CORE_COPY_H
+#define CUSHIM_CORE_COPY_H
+
+#include "core/stream.h"
+
+typedef struct copy_end {
+  layout layout; /* simplified */
+  memory_kind kind;
+} copy_end;
+
+typedef struct copy_job {
+  copy_end from, to;
+  int64_t bytes;
+} copy_job;
+
+/* Whether the driver can make the copy in one call, with no kernel. */
+bool copy_is_for_driver(const copy_job *job);
+
+cushim_status copy_run(const copy_job *job, stream *queue);
+
+#endif

@@ -1,0 +1,124 @@
+#include "core/error.h"
+
+#include "core/startup.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { REASON_BYTES = 400, LINE_BYTES = 512, SITES = 1024, FREE_REPEATS = 10 };
+
+static _Thread_local struct {
+  const char *name;
+  const char *format;
+  cushim_status status;
+  int runtime_error;
+  bool open, fatal;
+  char reason[REASON_BYTES];
+  char line[LINE_BYTES];
+} call;
+
+/* A site is one message of one routine. Its repeats are counted to limit their rate. */
+typedef struct site {
+  const char *name, *format;
+  uint64_t repeats;
+} site;
+
+static struct {
+  pthread_mutex_t lock;
+  cushim_error_printer print;
+  void *user_data;
+  site sites[SITES];
+} printer = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void cushim_core_open_call(const char *name, bool fatal) {
+  call.name = name;
+  call.fatal = fatal;
+  call.open = true;
+  call_forget_failure();
+}
+
+bool call_enter(const char *name) {
+  if (!call.open) cushim_core_open_call(name, false);
+  return startup() == CUSHIM_SUCCESS && call.status == CUSHIM_SUCCESS;
+}
+
+cushim_status call_status(void) { return call.status; }
+const char *call_reason(void) { return call.reason; }
+const char *cushim_last_error(void) { return call.line; }
+int cushim_core_runtime_error(void) { return call.runtime_error; }
+
+void call_set_runtime_error(int code) {
+  if (call.status == CUSHIM_SUCCESS) call.runtime_error = code;
+}
+
+void call_forget_failure(void) {
+  call.status = CUSHIM_SUCCESS;
+  call.runtime_error = 0;
+}
+
+void cushim_core_fail(cushim_status status, const char *format, ...) {
+  if (call.status != CUSHIM_SUCCESS) return;
+  call.status = status;
+  call.format = format;
+  va_list values;
+  va_start(values, format);
+  vsnprintf(call.reason, sizeof call.reason, format, values);
+  va_end(values);
+}
+
+static uint64_t count_repeat(void) {
+  site *seen = &printer.sites[((uintptr_t)call.name * 31 + (uintptr_t)call.format) % SITES];
+  if (seen->name != call.name || seen->format != call.format)
+    *seen = (site){call.name, call.format, 0};
+  return ++seen->repeats;
+}
+
+static bool is_power_of_ten(uint64_t number) {
+  while (number % 10 == 0) number /= 10;
+  return number == 1;
+}
+
+static void report(void) {
+  const char *on_error = getenv("CUSHIM_ON_ERROR");
+  const bool aborts = on_error && strcasecmp(on_error, "abort") == 0;
+  const bool exits = call.fatal;
+  snprintf(call.line, sizeof call.line, "cushim: %s: %s", call.name, call.reason);
+
+  pthread_mutex_lock(&printer.lock);
+  const uint64_t repeats = count_repeat();
+  const cushim_error_printer print = printer.print;
+  void *user_data = printer.user_data;
+  pthread_mutex_unlock(&printer.lock);
+
+  const bool stops = aborts || exits;
+  if (!stops && repeats > FREE_REPEATS && !is_power_of_ten(repeats)) return;
+  char line[LINE_BYTES + 80];
+  if (stops || repeats < FREE_REPEATS)
+    snprintf(line, sizeof line, "%s", call.line);
+  else
+    snprintf(line, sizeof line, "%s [%" PRIu64 " times; shown again at %" PRIu64 "]", call.line,
+             repeats, repeats * 10);
+  if (print)
+    print(line, user_data);
+  else
+    fprintf(stderr, "%s\n", line);
+  if (aborts) abort();
+  if (exits) exit(EXIT_FAILURE);
+}
+
+cushim_status call_leave(cushim_status status) {
+  call.open = false;
+  if (status != CUSHIM_SUCCESS && status != CUSHIM_NOT_READY) report();
+  return status;
+}
+
+cushim_status cushim_set_error_printer(cushim_error_printer print, void *user_data) {
+  pthread_mutex_lock(&printer.lock);
+  printer.print = print;
+  printer.user_data = user_data;
+  pthread_mutex_unlock(&printer.lock);
+  return CUSHIM_SUCCESS;
+}

@@ -1,0 +1,53 @@
+/* The call in progress on this thread, and how it fails. */
+#ifndef CUSHIM_CORE_ERROR_H
+#define CUSHIM_CORE_ERROR_H
+
+#include <cushim.h>
+#include <inttypes.h>
+#include <stdbool.h>
+
+/* Propagates a failure. */
+#define TRY(expression)                                                                            \
+  do {                                                                                             \
+    const cushim_status tried = (expression);                                                      \
+    if (tried != CUSHIM_SUCCESS) return tried;                                                     \
+  } while (0)
+
+/* Yields `status`, and keeps the message unless the call has failed already. */
+#define FAIL(status, ...) (cushim_core_fail(status, __VA_ARGS__), (cushim_status)(status))
+
+#define REQUIRE_OR(status, condition, ...)                                                         \
+  do {                                                                                             \
+    if (!(condition)) return FAIL(status, __VA_ARGS__);                                            \
+  } while (0)
+
+#define REQUIRE(condition, ...) REQUIRE_OR(CUSHIM_INVALID_VALUE, condition, __VA_ARGS__)
+#define REQUIRE_OUTPUT(pointer)                                                                    \
+  REQUIRE((pointer) != NULL, #pointer " is a null pointer; pass the address of a variable")
+#define REQUIRE_MEMORY(pointer)                                                                    \
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, (pointer) != NULL, "the host is out of memory")
+
+/* The body of a public function: runs `work` under NVIDIA's name for it, and reports. */
+#define API_CALL(name, work) call_leave(call_enter(name) ? (work) : call_status())
+
+/* False if the library cannot run, or a front end has failed the call already. */
+bool call_enter(const char *name);
+cushim_status call_status(void);
+/* Prints the failure, if any. No lock may be held: the printer is the user's. */
+cushim_status call_leave(cushim_status status);
+
+/* For front ends: opens a call early, so that decoding can fail it. The public function that comes
+ * next continues it. With `fatal`, a failure stops the program. */
+CUSHIM_API void cushim_core_open_call(const char *name, bool fatal);
+CUSHIM_API void cushim_core_fail(cushim_status status, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold));
+
+/* The cudaError_t behind the failure of this thread's latest call, or 0. */
+CUSHIM_API int cushim_core_runtime_error(void);
+void call_set_runtime_error(int code);
+
+/* The message of the failure, without the routine's name. */
+const char *call_reason(void);
+void call_forget_failure(void);
+
+#endif

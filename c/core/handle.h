@@ -1,0 +1,28 @@
+#ifndef CUSHIM_CORE_HANDLE_H
+#define CUSHIM_CORE_HANDLE_H
+
+#include "core/stream.h"
+#include "core/thread.h"
+
+/* A handle as the calling thread sees it. */
+typedef struct handle_view {
+  const context *context;
+  void *engine;
+  cushim_stream stream;
+  cushim_pointer_mode mode;
+} handle_view;
+
+/* NULL means the thread's own handle. */
+cushim_status handle_view_of(const cushim_handle *token, handle_view *view);
+
+/* The stream, if it belongs to the handle's context. */
+cushim_status handle_find_stream(const context *home, cushim_stream native, stream **found);
+
+/* Forgets the thread's choices, and resets its own handles. They stay valid, since the thread may
+ * have given one to another. */
+void handle_reset_thread(thread_state *thread);
+
+/* cublasShutdown: resets the calling thread's own handles. */
+CUSHIM_API cushim_status cushim_core_shutdown(void);
+
+#endif

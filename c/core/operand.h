@@ -1,0 +1,45 @@
+/* The checks that every array argument goes through, for BLAS calls and transfers alike. */
+#ifndef CUSHIM_CORE_OPERAND_H
+#define CUSHIM_CORE_OPERAND_H
+
+#include "core/backend.h"
+#include "core/tracker.h"
+
+typedef enum extent_kind { EXTENT_RUN, EXTENT_VECTOR, EXTENT_MATRIX } extent_kind;
+
+/* What a call's arguments ask of an array. It is not empty. */
+typedef struct extent {
+  extent_kind kind;
+  const char *name, *step_name;
+  int64_t element_bytes;
+  int64_t rows, cols; /* a run or vector has one column */
+  int64_t step;       /* the increment or leading dimension */
+} extent;
+
+typedef struct operand {
+  const char *name;
+  place place;
+  memory_access access;
+  bool exact; /* false if the region also holds bytes that the call skips */
+} operand;
+
+place place_of(const void *address);
+const char *memory_kind_name(memory_kind kind);
+
+cushim_status check_size(const char *name, int64_t size);
+cushim_status check_leading_dimension(const char *name, int64_t ld, int64_t rows);
+
+/* Finds where the array lies, and refuses it if the extent does not fit. */
+cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes);
+
+/* Refuses memory that kernels of the current context, `home`, cannot address. */
+cushim_status operand_check_reach(const operand *checked, const context *home);
+
+/* For an operand that passed operand_check. A vector keeps one axis, a matrix two. */
+void operand_layout(layout *shape, const array *data, const extent *asked);
+
+static inline bool operands_overlap(const operand *a, const operand *b) {
+  return a->exact && b->exact && regions_overlap(&a->access.region, &b->access.region);
+}
+
+#endif

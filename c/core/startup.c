@@ -1,0 +1,45 @@
+#include "core/startup.h"
+
+#include "core/error.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+const backend_table *backend;
+int device_count;
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static bool usable;
+static char why_unusable[400];
+
+static void refuse_in_child(void) {
+  usable = false;
+  snprintf(why_unusable, sizeof why_unusable,
+           "this process was forked after its parent first used the GPU, which CUDA does not "
+           "allow; fork before the first call, or exec a new program");
+}
+
+static void start(void) {
+  const backend_table *chosen = NULL;
+  usable = choose_backend(&chosen, &device_count) == CUSHIM_SUCCESS;
+  if (usable) {
+    backend = chosen;
+    pthread_atfork(NULL, NULL, refuse_in_child);
+  } else {
+    snprintf(why_unusable, sizeof why_unusable, "%s", call_reason());
+    call_forget_failure();
+  }
+}
+
+cushim_status startup(void) {
+  pthread_once(&once, start);
+  REQUIRE_OR(CUSHIM_UNAVAILABLE, usable, "%s", why_unusable);
+  return CUSHIM_SUCCESS;
+}
+
+bool backend_is_usable(void) { return usable; }
+
+const char *cushim_backend_name(void) {
+  API_CALL("cushim_backend_name", CUSHIM_SUCCESS);
+  return backend ? backend->name : "none";
+}

@@ -1,0 +1,49 @@
+/* cushim's record of each stream that it has met. Records are never freed, so none dangles. */
+#ifndef CUSHIM_CORE_STREAM_H
+#define CUSHIM_CORE_STREAM_H
+
+#include "core/backend.h"
+#include "core/tracker.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef enum stream_state {
+  STREAM_FOREIGN, /* may be destroyed behind cushim's back */
+  STREAM_OWN,
+  STREAM_RETIRED /* destroyed for the program, and kept alive so that its address stays ours */
+} stream_state;
+
+typedef struct stream {
+  timeline timeline; /* first, so that a dependency leads back to its stream */
+  const void *key;
+  cushim_stream native;
+  const context *context;
+  _Atomic(stream_state) state;
+  _Atomic uint64_t identity; /* of a foreign stream */
+  stream_traits traits;
+  struct stream *next_known, *next_retired;
+
+  pthread_mutex_t launching; /* held from a call's ticket to its last launch */
+  _Atomic uint64_t launched; /* the latest ticket that the back end has received */
+  stream_scratch *scratch;
+
+  pthread_mutex_t marking;
+  void *mark; /* the event that other streams wait on */
+  uint64_t mark_covers;
+} stream;
+
+/* `home` is the context that the default streams mean, or NULL for the current one. */
+cushim_status stream_find(cushim_stream native, const context *home, stream **found);
+
+/* Allocated on first need. The caller holds `launching`. */
+cushim_status stream_get_scratch(stream *queue, stream_scratch **scratch);
+
+/* Gives a record to a stream that was just created, or is met for the first time. */
+cushim_status stream_register(cushim_stream native, stream_state state, stream **record);
+
+static inline bool stream_is_default(cushim_stream native) {
+  return (uintptr_t)native <= (uintptr_t)CUSHIM_STREAM_PER_THREAD;
+}
+
+#endif

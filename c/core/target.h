@@ -1,0 +1,63 @@
+/* Where a BLAS call runs, as the back ends and their kernels see it. */
+#ifndef CUSHIM_CORE_TARGET_H
+#define CUSHIM_CORE_TARGET_H
+
+#include "core/array.h"
+
+#include <cushim.h>
+#include <stdalign.h>
+
+/* A CUDA context. A device has several if other libraries make their own. */
+typedef struct context {
+  void *native;
+  int device;
+  int multiprocessors;
+  bool addresses_ordinary_memory;
+} context;
+
+/* Room for any scalar argument, the five parameters of rotm included. */
+typedef struct scalar_value {
+  alignas(16) char bytes[48];
+} scalar_value;
+
+enum { MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
+
+/* Device memory that belongs to one stream, whose order makes reuse safe. */
+typedef struct stream_scratch {
+  union {
+    unsigned finished_blocks; /* 0 between reductions */
+    scalar_value header;
+  };
+  scalar_value scalars[MAX_SCALARS];
+  alignas(256) char area[SCRATCH_BYTES];
+} stream_scratch;
+
+/* Where a reduction leaves its value: at a device address, or in a mailbox that the host polls. */
+typedef struct result_address {
+  void *device;
+  volatile uint64_t *mailbox;
+  uint32_t tag;
+  int bytes;
+} result_address;
+
+/* Each mailbox word carries 4 bytes of the value beside the call's tag, so it needs no fence. */
+static inline HOST_AND_DEVICE void result_deliver(result_address to, const uint32_t *words) {
+  for (int i = 0; i < MAILBOX_WORDS && i < to.bytes / 4; i++) {
+    if (to.mailbox)
+      to.mailbox[i] = (uint64_t)to.tag << 32 | words[i];
+    else
+      ((uint32_t *)to.device)[i] = words[i];
+  }
+}
+
+typedef struct blas_target {
+  const context *context;
+  void *engine;
+  cushim_stream stream;
+  stream_scratch *scratch; /* only for reductions */
+  element_type type;
+  bool scalars_on_device;
+  result_address result;
+} blas_target;
+
+#endif

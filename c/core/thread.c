@@ -1,0 +1,45 @@
+#include "core/thread.h"
+
+#include "core/error.h"
+#include "core/handle.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static _Thread_local thread_state *current;
+static thread_state *free_states;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static pthread_key_t at_thread_exit;
+
+/* Makes no back-end call: the process may be ending too. */
+static void give_back(void *value) {
+  thread_state *state = value;
+  current = NULL;
+  handle_reset_thread(state);
+  pthread_mutex_lock(&lock);
+  state->next_free = free_states;
+  free_states = state;
+  pthread_mutex_unlock(&lock);
+}
+
+static void create_key(void) { pthread_key_create(&at_thread_exit, give_back); }
+
+static thread_state *take_state(void) {
+  pthread_mutex_lock(&lock);
+  thread_state *state = free_states;
+  if (state) free_states = state->next_free;
+  pthread_mutex_unlock(&lock);
+  return state ? state : calloc(1, sizeof *state);
+}
+
+cushim_status thread_current(thread_state **state) {
+  if (!current) {
+    current = take_state();
+    REQUIRE_MEMORY(current);
+    pthread_once(&once, create_key);
+    pthread_setspecific(at_thread_exit, current);
+  }
+  *state = current;
+  return CUSHIM_SUCCESS;
+}

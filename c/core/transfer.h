@@ -1,0 +1,23 @@
+/* The checks of every transfer, for all front ends. A NULL stream means the form without Async. */
+#ifndef CUSHIM_CORE_TRANSFER_H
+#define CUSHIM_CORE_TRANSFER_H
+
+#include "core/array.h"
+
+#include <cushim.h>
+
+/* Each is a whole call: it enters under `name`, and reports. */
+CUSHIM_API cushim_status cushim_core_transfer_vector(const char *name, cushim_memcpy_kind kind,
+                                                     int64_t n, int64_t elem_size, array x,
+                                                     int64_t incx, array y, int64_t incy,
+                                                     const cushim_stream *stream);
+CUSHIM_API cushim_status cushim_core_transfer_matrix(const char *name, cushim_memcpy_kind kind,
+                                                     int64_t rows, int64_t cols, int64_t elem_size,
+                                                     array a, int64_t lda, array b, int64_t ldb,
+                                                     const cushim_stream *stream);
+CUSHIM_API cushim_status cushim_core_transfer_run(const char *name, array dst, array src,
+                                                  int64_t count, int64_t elem_size,
+                                                  cushim_memcpy_kind kind,
+                                                  const cushim_stream *stream);
+
+#endif

@@ -1,0 +1,148 @@
+#include "cpu/arena.h"
+
+#include "core/error.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Two large mappings serve all allocations, since Linux allows a process only 65,530. Each takes
+ * whole pages and one spare. Addresses are reused as late as possible, so a stale pointer is seen.
+ */
+static struct {
+  pthread_mutex_t lock;
+  char *guarded, *open;
+  int64_t page, capacity, span, used, cursor;
+  void *allocations; /* a tsearch tree of places */
+} arena = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+cushim_status arena_open(bool host_may_touch) {
+  arena.page = sysconf(_SC_PAGESIZE);
+  arena.capacity = sysconf(_SC_PHYS_PAGES) * arena.page;
+  arena.span = 2 * arena.capacity;
+  const int file = memfd_create("cushim-device", MFD_CLOEXEC);
+  void *open = MAP_FAILED, *guarded = MAP_FAILED;
+  if (file >= 0 && ftruncate(file, arena.span) == 0) {
+    open = mmap(NULL, arena.span, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
+    guarded = host_may_touch ? open : mmap(NULL, arena.span, PROT_NONE, MAP_SHARED, file, 0);
+  }
+  const int cause = errno;
+  close(file);
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, open != MAP_FAILED && guarded != MAP_FAILED,
+             "the cpu back end cannot reserve %" PRId64 " bytes of address space (%s); raise "
+             "ulimit -v",
+             2 * arena.span, strerror(cause));
+  /* A core dump would fill in every page. */
+  madvise(open, arena.span, MADV_DONTDUMP);
+  madvise(guarded, arena.span, MADV_DONTDUMP);
+  arena.open = open;
+  arena.guarded = guarded;
+  return CUSHIM_SUCCESS;
+}
+
+static bool within(const char *view, const void *address) {
+  return (uintptr_t)address - (uintptr_t)view < (uintptr_t)arena.span;
+}
+
+void *host_view(const void *address) {
+  return within(arena.guarded, address) ? arena.open + ((char *)address - arena.guarded)
+                                        : (void *)address;
+}
+
+static int64_t footprint(int64_t bytes) {
+  return (bytes + arena.page - 1) / arena.page * arena.page + arena.page;
+}
+
+static int64_t offset_of(const place *block) { return (char *)host_view(block->base) - arena.open; }
+
+/* Blocks that overlap compare equal. */
+static int compare(const void *left, const void *right) {
+  const place *a = left, *b = right;
+  if (offset_of(a) + footprint(a->bytes) <= offset_of(b)) return -1;
+  return offset_of(b) + footprint(b->bytes) <= offset_of(a);
+}
+
+static place *find_overlap(int64_t offset, int64_t bytes) {
+  const place probe = {.base = arena.open + offset, .bytes = bytes};
+  place **node = (place **)tfind(&probe, &arena.allocations, compare);
+  return node ? *node : NULL;
+}
+
+static bool find_room(int64_t bytes, int64_t *offset) {
+  bool wrapped = false;
+  for (*offset = arena.cursor;;) {
+    if (*offset + footprint(bytes) > arena.span) {
+      if (wrapped) return false;
+      wrapped = true;
+      *offset = 0;
+    }
+    const place *taken = find_overlap(*offset, bytes);
+    if (!taken) return true;
+    *offset = offset_of(taken) + footprint(taken->bytes);
+  }
+}
+
+cushim_status arena_allocate(memory_kind kind, int device, int64_t bytes, void **pointer) {
+  place *block = malloc(sizeof *block);
+  REQUIRE_MEMORY(block);
+  int64_t offset = 0;
+  pthread_mutex_lock(&arena.lock);
+  bool placed = bytes <= arena.capacity - arena.used && find_room(bytes, &offset);
+  if (placed) {
+    *block =
+        (place){kind, device, (kind == MEMORY_DEVICE ? arena.guarded : arena.open) + offset, bytes};
+    placed = tsearch(block, &arena.allocations, compare) != NULL;
+  }
+  if (placed) {
+    arena.used += bytes;
+    arena.cursor = offset + footprint(bytes);
+    *pointer = block->base;
+  }
+  pthread_mutex_unlock(&arena.lock);
+  if (!placed) free(block);
+  REQUIRE_MEMORY(placed ? block : NULL);
+  return CUSHIM_SUCCESS;
+}
+
+static place *find_block(const void *address) {
+  const int64_t offset = (char *)host_view(address) - arena.open;
+  place *block = find_overlap(offset / arena.page * arena.page, 0);
+  return block && (uintptr_t)address - (uintptr_t)block->base < (uintptr_t)block->bytes ? block
+                                                                                        : NULL;
+}
+
+cushim_status arena_release(memory_kind kind, void *pointer) {
+  pthread_mutex_lock(&arena.lock);
+  place *block = find_block(pointer);
+  const bool found = block && block->kind == kind;
+  if (found) {
+    tdelete(block, &arena.allocations, compare);
+    madvise(host_view(pointer), footprint(block->bytes), MADV_REMOVE);
+    arena.used -= block->bytes;
+    free(block);
+  }
+  pthread_mutex_unlock(&arena.lock);
+  REQUIRE(found, "%p has been freed by another thread", pointer);
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status arena_memory_info(int64_t *free_bytes, int64_t *total_bytes) {
+  pthread_mutex_lock(&arena.lock);
+  *free_bytes = arena.capacity - arena.used;
+  pthread_mutex_unlock(&arena.lock);
+  *total_bytes = arena.capacity;
+  return CUSHIM_SUCCESS;
+}
+
+place arena_locate(const void *address) {
+  if (!within(arena.open, host_view(address))) return (place){.kind = MEMORY_ORDINARY};
+  pthread_mutex_lock(&arena.lock);
+  const place *block = find_block(address);
+  const place found = block ? *block : (place){.kind = MEMORY_NONE};
+  pthread_mutex_unlock(&arena.lock);
+  return found;
+}

@@ -1,0 +1,181 @@
+/* The back end on the host. Every call runs at once, so streams and events only keep the books. */
+#include "core/backend.h"
+
+#include "core/error.h"
+#include "cpu/arena.h"
+#include "cpu/cblas_support.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MOST_DEVICES = 64, MOST_STREAMS = 1 << 14, REARRANGE_BYTES = 4096 };
+
+/* A context is the address of its device's entry. */
+static char contexts[MOST_DEVICES];
+static _Thread_local char *current;
+static bool unified;
+
+static int current_device(void) { return current ? (int)(current - contexts) : 0; }
+
+static cushim_status start(int *devices) {
+  const char *asked = getenv("CUSHIM_CPU_DEVICES");
+  char *rest = "";
+  const long count = asked && *asked ? strtol(asked, &rest, 10) : 1;
+  REQUIRE(!*rest && count >= 1 && count <= MOST_DEVICES,
+          "CUSHIM_CPU_DEVICES is '%.40s'; set it to a number from 1 to %d", asked, MOST_DEVICES);
+  *devices = (int)count;
+  return arena_open(unified);
+}
+
+static cushim_status start_unified(int *devices) {
+  unified = true;
+  return start(devices);
+}
+
+static void *current_context(void) { return current; }
+static void switch_context(void *native) { current = native; }
+static cushim_status synchronize_device(void) { return CUSHIM_SUCCESS; }
+
+static cushim_status select_device(int device) {
+  current = &contexts[device];
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status describe_context(context *described) {
+  described->device = current_device();
+  described->multiprocessors = 1;
+  described->addresses_ordinary_memory = unified;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status allocate(memory_kind kind, int64_t bytes, void **pointer) {
+  return arena_allocate(kind, current_device(), bytes, pointer);
+}
+
+static bool reaches_peer(const void *address) { return false; }
+
+/* A stream is an entry of this table, so that any other address can be told from one. */
+static struct host_stream {
+  _Atomic uint64_t identity; /* 0 if free */
+  stream_traits traits;
+} streams[MOST_STREAMS];
+static _Atomic uint64_t streams_made;
+
+static cushim_status create_stream(unsigned flags, int priority, cushim_stream *stream) {
+  for (int tries = 0; tries < MOST_STREAMS; tries++) {
+    uint64_t unused = 0;
+    const uint64_t identity = ++streams_made;
+    struct host_stream *entry = &streams[identity % MOST_STREAMS];
+    if (!atomic_compare_exchange_strong(&entry->identity, &unused, identity)) continue;
+    entry->traits = (stream_traits){current, flags, priority};
+    *stream = (cushim_stream)entry;
+    return CUSHIM_SUCCESS;
+  }
+  return FAIL(CUSHIM_OUT_OF_MEMORY, "%d streams exist already; destroy those that are not in use",
+              MOST_STREAMS);
+}
+
+static cushim_status destroy_stream(cushim_stream stream) {
+  ((struct host_stream *)stream)->identity = 0;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status identify_stream(cushim_stream stream, uint64_t *identity) {
+  const uintptr_t offset = (uintptr_t)stream - (uintptr_t)streams;
+  const bool in_table = offset < sizeof streams && offset % sizeof *streams == 0;
+  *identity = in_table ? ((struct host_stream *)stream)->identity : 0;
+  if (stream == CUSHIM_STREAM_PER_THREAD) *identity = (uintptr_t)current;
+  REQUIRE_OR(CUSHIM_INVALID_STREAM, *identity,
+             "stream = %p was never created; get one from cudaStreamCreate, or pass 0",
+             (void *)stream);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status describe_stream(cushim_stream stream, stream_traits *traits) {
+  *traits = stream == CUSHIM_STREAM_PER_THREAD ? (stream_traits){.native_context = current}
+                                               : ((struct host_stream *)stream)->traits;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status finish_stream(cushim_stream stream, bool wait) { return CUSHIM_SUCCESS; }
+static cushim_status wait_for_event(cushim_stream stream, void *event) { return CUSHIM_SUCCESS; }
+static cushim_status finish_event(void *event, bool wait) { return CUSHIM_SUCCESS; }
+
+static cushim_status create_event(unsigned flags, void **event) {
+  *event = calloc(1, sizeof(struct timespec));
+  REQUIRE_MEMORY(*event);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status destroy_event(void *event) {
+  free(event);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status record_event(void *event, cushim_stream stream) {
+  clock_gettime(CLOCK_MONOTONIC, event);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status time_between(void *first, void *second, float *milliseconds) {
+  const struct timespec *from = first, *to = second;
+  *milliseconds = (float)((double)(to->tv_sec - from->tv_sec) * 1e3 +
+                          (double)(to->tv_nsec - from->tv_nsec) / 1e6);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status copy(cushim_stream stream, void *to, const void *from, int64_t bytes) {
+  memmove(host_view(to), host_view(from), bytes);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status copy_rows(cushim_stream stream, void *to, int64_t to_pitch, const void *from,
+                               int64_t from_pitch, int64_t width, int64_t rows) {
+  for (int64_t row = 0; row < rows; row++)
+    copy(stream, (char *)to + row * to_pitch, (const char *)from + row * from_pitch, width);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status rearrange(cushim_stream stream, const layout *to, int64_t to_at,
+                               const layout *from, int64_t from_at, int64_t bytes) {
+  layout source = *from, destination = *to;
+  source.base = host_view(source.base);
+  destination.base = host_view(destination.base);
+  for (int64_t at = 0; at < bytes; at += REARRANGE_BYTES) {
+    char piece[REARRANGE_BYTES];
+    const int64_t length = smaller(bytes - at, REARRANGE_BYTES);
+    layout_gather(&source, from_at + at, length, piece);
+    layout_scatter(&destination, to_at + at, length, piece);
+  }
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status store(cushim_stream stream, scalar_value *to, const scalar_value *value) {
+  return copy(stream, to, value, sizeof *value);
+}
+
+static cushim_status create_engine(void **engine) {
+  *engine = NULL;
+  return CUSHIM_SUCCESS;
+}
+
+#define CPU_BACKEND(backend_name, starter)                                                         \
+  {                                                                                                \
+    .name = (backend_name), .start = (starter), .current_context = current_context,                \
+    .switch_context = switch_context, .select_device = select_device,                              \
+    .describe_context = describe_context, .synchronize_device = synchronize_device,                \
+    .allocate = allocate, .release = arena_release, .memory_info = arena_memory_info,              \
+    .locate = arena_locate, .reaches_peer = reaches_peer, .create_stream = create_stream,          \
+    .destroy_stream = destroy_stream, .identify_stream = identify_stream,                          \
+    .describe_stream = describe_stream, .finish_stream = finish_stream,                            \
+    .wait_for_event = wait_for_event, .create_event = create_event,                                \
+    .destroy_event = destroy_event, .record_event = record_event, .finish_event = finish_event,    \
+    .time_between = time_between, .copy = copy, .copy_rows = copy_rows, .rearrange = rearrange,    \
+    .store = store, .create_engine = create_engine, .longest_vector = CPU_LONGEST_VECTOR,          \
+    .blas = &cpu_blas                                                                              \
+  }
+
+const backend_table cpu_backend = CPU_BACKEND("cpu", start);
+const backend_table cpu_unified_backend = CPU_BACKEND("cpu-unified", start_unified);

@@ -1,0 +1,136 @@
+/* The reductions. Optimised BLAS libraries differ from the reference on zero and negative
+ * increments and on NaN, and count only to 2^31, so they get the plain cases, in pieces. */
+#include "core/blas_call.h"
+#include "cpu/cblas_support.h"
+#include "cpu/elements.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static cushim_status deliver(const blas_target *target, const void *value, size_t bytes) {
+  uint32_t words[MAILBOX_WORDS] = {0};
+  result_address to = target->result;
+  to.device = host_view(to.device);
+  memcpy(words, value, bytes);
+  result_deliver(to, words);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status deliver_number(const blas_target *target, element_type type,
+                                    double complex value) {
+  double complex converted = 0;
+  element_write(type, &converted, value);
+  return deliver(target, &converted, sizeof converted);
+}
+
+static int64_t piece_length(int64_t incx, int64_t incy) {
+  return larger(1, CPU_LONGEST_VECTOR / larger(1, larger(llabs(incx), llabs(incy))));
+}
+
+typedef struct piece {
+  int n, inc;
+  const void *data;
+} piece;
+
+static piece piece_of(element_type type, array x, int64_t inc, int64_t n, int64_t first,
+                      int64_t longest) {
+  const int64_t length = smaller(longest, n - first);
+  take_piece(type, &x, &inc, n, first, length);
+  return (piece){(int)length, (int)inc, host_view(x.data)};
+}
+
+static double complex dot_piece(element_type type, bool conjugated, piece x, piece y) {
+  double complex sum = 0;
+  switch (type) {
+  case TYPE_R4: return cblas_sdot(x.n, x.data, x.inc, y.data, y.inc);
+  case TYPE_R8: return cblas_ddot(x.n, x.data, x.inc, y.data, y.inc);
+  case TYPE_C4:
+    (conjugated ? cblas_cdotc_sub : cblas_cdotu_sub)(x.n, x.data, x.inc, y.data, y.inc, &sum);
+    break;
+  default:
+    (conjugated ? cblas_zdotc_sub : cblas_zdotu_sub)(x.n, x.data, x.inc, y.data, y.inc, &sum);
+  }
+  return element_read(type, &sum);
+}
+
+static cushim_status dot(const blas_target *target, bool conjugated, int64_t n, array x,
+                         int64_t incx, array y, int64_t incy) {
+  const element_type type = target->type;
+  const int64_t longest = piece_length(incx, incy);
+  double complex sum = 0;
+  for (int64_t first = 0; first < n; first += longest)
+    sum += dot_piece(type, conjugated, piece_of(type, x, incx, n, first, longest),
+                     piece_of(type, y, incy, n, first, longest));
+  return deliver_number(target, type, sum);
+}
+
+cushim_status cpu_dot(const blas_target *target, const dot_args *args) {
+  return dot(target, false, args->n, args->x, args->incx, args->y, args->incy);
+}
+
+cushim_status cpu_dotc(const blas_target *target, const dotc_args *args) {
+  return dot(target, true, args->n, args->x, args->incx, args->y, args->incy);
+}
+
+static double norm_piece(element_type type, piece x) {
+  switch (type) {
+  case TYPE_R4: return cblas_snrm2(x.n, x.data, x.inc);
+  case TYPE_R8: return cblas_dnrm2(x.n, x.data, x.inc);
+  case TYPE_C4: return cblas_scnrm2(x.n, x.data, x.inc);
+  default: return cblas_dznrm2(x.n, x.data, x.inc);
+  }
+}
+
+cushim_status cpu_nrm2(const blas_target *target, const nrm2_args *args) {
+  const element_type type = target->type;
+  const int64_t inc = llabs(args->incx), longest = piece_length(inc, inc);
+  const int64_t distinct = inc ? args->n : 1;
+  double norm = 0;
+  for (int64_t first = 0; first < distinct; first += longest)
+    norm = hypot(norm, norm_piece(type, piece_of(type, args->x, inc, distinct, first, longest)));
+  return deliver_number(target, real_type(type), inc ? norm : norm * sqrt((double)args->n));
+}
+
+static double absolute_sum_piece(element_type type, piece x) {
+  switch (type) {
+  case TYPE_R4: return cblas_sasum(x.n, x.data, x.inc);
+  case TYPE_R8: return cblas_dasum(x.n, x.data, x.inc);
+  case TYPE_C4: return cblas_scasum(x.n, x.data, x.inc);
+  default: return cblas_dzasum(x.n, x.data, x.inc);
+  }
+}
+
+cushim_status cpu_asum(const blas_target *target, const asum_args *args) {
+  const element_type type = target->type;
+  const int64_t inc = llabs(args->incx), longest = piece_length(inc, inc);
+  double sum = 0;
+  for (int64_t first = 0; first < args->n; first += longest)
+    sum += absolute_sum_piece(type, piece_of(type, args->x, inc, args->n, first, longest));
+  return deliver_number(target, real_type(type), sum);
+}
+
+static cushim_status extreme_index(const blas_target *target, double sign, int64_t n,
+                                   const array *x, int64_t inc) {
+  const element_type type = target->type;
+  int64_t position = 0;
+  double best = 0;
+  for (int64_t i = 0; i < n; i++) {
+    const double complex value = element_read(type, element_at(type, x, inc, n, i));
+    double score = sign * (fabs(creal(value)) + fabs(cimag(value)));
+    if (type == TYPE_C4) score = (float)score; /* ties as in single precision */
+    if (i == 0 || score > best) {
+      best = score;
+      position = i + 1;
+    }
+  }
+  return deliver(target, &position, sizeof position);
+}
+
+cushim_status cpu_iamax(const blas_target *target, const iamax_args *args) {
+  return extreme_index(target, 1, args->n, &args->x, args->incx);
+}
+
+cushim_status cpu_iamin(const blas_target *target, const iamin_args *args) {
+  return extreme_index(target, -1, args->n, &args->x, args->incx);
+}

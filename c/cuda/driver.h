@@ -1,0 +1,20 @@
+/* The few driver calls that the runtime lacks, reached without linking the driver. */
+#ifndef CUSHIM_CUDA_DRIVER_H
+#define CUSHIM_CUDA_DRIVER_H
+
+#include <cuda.h>
+#include <cudaTypedefs.h>
+#include <cushim.h>
+
+extern struct driver_calls {
+  PFN_cuCtxGetCurrent_v4000 get_context;
+  PFN_cuCtxSetCurrent_v4000 set_context;
+  PFN_cuPointerGetAttribute_v4000 pointer_attribute;
+  PFN_cuPointerGetAttributes_v7000 pointer_attributes;
+  PFN_cuStreamGetCtx_v9020 stream_context;
+  PFN_cuStreamGetId_v12000 stream_identity;
+} driver;
+
+cushim_status driver_load(void);
+
+#endif

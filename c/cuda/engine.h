@@ -1,0 +1,15 @@
+/* A cuBLAS handle, which threads take in turn. */
+#ifndef CUSHIM_CUDA_ENGINE_H
+#define CUSHIM_CUDA_ENGINE_H
+
+#include "core/target.h"
+
+#include <cublas_v2.h>
+
+cushim_status engine_create(void **engine);
+
+/* Locks the target's handle, and gives it the target's stream and pointer mode. */
+cublasHandle_t engine_take(const blas_target *target);
+cushim_status engine_give_back(const blas_target *target, cublasStatus_t outcome);
+
+#endif

@@ -1,0 +1,35 @@
+// The element types of the kernels, with one spelling for real and complex arithmetic.
+#pragma once
+
+#include "cuda/kernels.h"
+
+template <class Real> struct alignas(2 * sizeof(Real)) complex_of { Real re, im; };
+
+template <class T> struct real_part { using type = T; };
+template <class Real> struct real_part<complex_of<Real>> { using type = Real; };
+template <class T> using real_of = typename real_part<T>::type;
+
+template <class R> __device__ complex_of<R> operator+(complex_of<R> a, complex_of<R> b) {
+  return {a.re + b.re, a.im + b.im};
+}
+
+template <class R> __device__ complex_of<R> operator*(complex_of<R> a, complex_of<R> b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+template <class R> __device__ R conjugate(R x) { return x; }
+template <class R> __device__ complex_of<R> conjugate(complex_of<R> x) { return {x.re, -x.im}; }
+
+// BLAS measures a complex number by |re| + |im|.
+template <class R> __device__ R magnitude(R x) { return fabs(x); }
+template <class R> __device__ R magnitude(complex_of<R> x) { return fabs(x.re) + fabs(x.im); }
+
+// Calls `work` with a value of the element type.
+template <class Work> cushim_status with_type(element_type type, Work work) {
+  switch (type) {
+  case TYPE_R4: return work(float{});
+  case TYPE_R8: return work(double{});
+  case TYPE_C4: return work(complex_of<float>{});
+  default: return work(complex_of<double>{});
+  }
+}

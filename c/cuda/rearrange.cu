@@ -1,0 +1,51 @@
+// Copies between layouts that the driver cannot describe, and stores small host values.
+#include "cuda/kernels.h"
+#include "cuda/launch.cuh"
+
+namespace {
+
+constexpr int threads = 256;
+constexpr int64_t most_blocks = 4096;
+
+template <class Unit>
+__global__ void rearrange(const __grid_constant__ layout to, int64_t to_at,
+                          const __grid_constant__ layout from, int64_t from_at, int64_t bytes) {
+  const int64_t step = int64_t{gridDim.x} * threads * sizeof(Unit);
+  for (int64_t at = (int64_t{blockIdx.x} * threads + threadIdx.x) * sizeof(Unit); at < bytes;
+       at += step)
+    *reinterpret_cast<Unit *>(layout_address(&to, to_at + at)) =
+        *reinterpret_cast<const Unit *>(layout_address(&from, from_at + at));
+}
+
+__global__ void store(scalar_value *to, scalar_value value) { *to = value; }
+
+// The bits set in any width or step. The lowest of them limits the size of one move.
+int64_t offset_bits(const lattice &shape) {
+  int64_t bits = shape.rank > 0 ? shape.width : 0;
+  for (int i = 0; i < shape.rank; i++) bits |= shape.axis[i].step;
+  return bits;
+}
+
+int64_t offset_bits(const layout &shape) {
+  return reinterpret_cast<intptr_t>(shape.base) | shape.origin | offset_bits(shape.walk) |
+         offset_bits(shape.section);
+}
+
+} // namespace
+
+cushim_status cuda_rearrange(cushim_stream stream, const layout *to, int64_t to_at,
+                             const layout *from, int64_t from_at, int64_t bytes) {
+  const int64_t bits = offset_bits(*to) | offset_bits(*from) | to_at | from_at | bytes | 16;
+  const int64_t unit = bits & -bits;
+  const auto kernel = unit == 16  ? rearrange<uint4>
+                      : unit == 8 ? rearrange<uint64_t>
+                      : unit == 4 ? rearrange<uint32_t>
+                      : unit == 2 ? rearrange<uint16_t>
+                                  : rearrange<uint8_t>;
+  const int64_t blocks = smaller(divide_up(bytes / unit, threads), most_blocks);
+  return launch(kernel, blocks, threads, stream, *to, to_at, *from, from_at, bytes);
+}
+
+cushim_status cuda_store(cushim_stream stream, scalar_value *to, const scalar_value *value) {
+  return launch(store, 1, 1, stream, to, *value);
+}

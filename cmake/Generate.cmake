@@ -1,0 +1,23 @@
+# Runs the generator, and defines what every part of the library is compiled with.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(generated_files
+    include/cushim_blas.h blas_families.h blas_families.c cuda_blas.h cuda_blas.c cpu_blas.h
+    cpu_blas.c fortran_blas.f90 fortran_blas_glue.c fortran_memory.f90
+    fortran_memory_glue.c routines.md)
+list(TRANSFORM generated_files PREPEND ${generated}/)
+file(GLOB generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/*.py)
+add_custom_command(
+  OUTPUT ${generated_files}
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/api/generate.py ${generated}
+  DEPENDS ${generator}
+  COMMENT "Generating from the routine table")
+add_custom_target(cushim_generate DEPENDS ${generated_files})
+
+add_library(cushim_internal INTERFACE)
+add_dependencies(cushim_internal cushim_generate)
+target_include_directories(cushim_internal INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/c ${generated} ${generated}/include)
+target_compile_definitions(cushim_internal INTERFACE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+target_link_libraries(cushim_internal INTERFACE Threads::Threads m)

@@ -1,0 +1,66 @@
+# Finds the tools that ./run needs. On Debian and Ubuntu it installs the missing ones.
+
+missing=()
+
+# need PACKAGE COMMAND...: the package is missing unless the command succeeds.
+need() {
+  local package=$1
+  shift
+  "$@" &>/dev/null || missing+=("$package")
+}
+
+install_missing() {
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "Please install these, named as in Debian, and run again: ${missing[*]}" >&2
+    exit 1
+  fi
+  echo "Installing with apt-get: ${missing[*]}" >&2
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+  missing=()
+}
+
+find_fortran() {
+  FC=${FC:-$(command -v gfortran || compgen -c gfortran- | sort -V | tail -n 1)}
+  [[ -n $FC ]] && export FC
+}
+
+have_blas() {
+  pkg-config --exists openblas || pkg-config --exists flexiblas || pkg-config --exists blas lapack
+}
+
+need_build_tools() {
+  need build-essential command -v "${CC:-cc}"
+  need gfortran find_fortran
+  need cmake command -v cmake
+  need ninja-build command -v ninja
+  need python3 command -v python3
+  need pkg-config command -v pkg-config
+  need libopenblas-dev have_blas
+  install_missing
+  find_fortran
+  # One architecture builds much faster than all: this machine's, or any one if it has no GPU.
+  if nvidia-smi -L &>/dev/null; then
+    export CUDAARCHS=${CUDAARCHS:-native}
+  else
+    export CUDAARCHS=${CUDAARCHS:-80}
+  fi
+}
+
+need_lint_tools() {
+  need clang-format command -v clang-format
+  need clang-tidy command -v run-clang-tidy
+  need python3-venv python3 -c 'import ensurepip'
+  install_missing
+  local tools=$PWD/build/lint-tools
+  if ! cmp -s cmake/lint-requirements.txt "$tools/installed.txt"; then
+    echo "Installing with pip, into $tools: $(xargs <cmake/lint-requirements.txt)" >&2
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install -q -r cmake/lint-requirements.txt
+    cp cmake/lint-requirements.txt "$tools/installed.txt"
+  fi
+  PATH=$tools/bin:$PATH
+}

@@ -1,0 +1,13 @@
+add_executable(dot_accumulate_c dot_accumulate.c)
+target_link_libraries(dot_accumulate_c PRIVATE cushim::c m)
+set(programs dot_accumulate_c)
+if(CUSHIM_FORTRAN)
+  add_executable(dot_accumulate dot_accumulate.f90)
+  target_link_libraries(dot_accumulate PRIVATE cushim::fortran)
+  list(APPEND programs dot_accumulate)
+endif()
+
+foreach(program IN LISTS programs)
+  add_test(NAME example.${program} COMMAND ${program})
+  add_test(NAME example.${program}.blocking COMMAND ${program} 777 50 blocking)
+endforeach()

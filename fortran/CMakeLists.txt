@@ -1,0 +1,24 @@
+# Descriptors differ between compilers, so the C here uses the Fortran compiler's own header.
+# It is copied, because the rest of that folder would shadow the C compiler's headers.
+execute_process(COMMAND ${CMAKE_Fortran_COMPILER} -print-file-name=include
+                OUTPUT_VARIABLE compiler_include OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+file(REAL_PATH ${CMAKE_Fortran_COMPILER} compiler)
+cmake_path(GET compiler PARENT_PATH compiler_bin)
+find_file(CUSHIM_FORTRAN_BINDING_H ISO_Fortran_binding.h
+          PATHS ${compiler_bin}/../include/flang ${compiler_include} NO_DEFAULT_PATH REQUIRED)
+configure_file(${CUSHIM_FORTRAN_BINDING_H} binding/ISO_Fortran_binding.h COPYONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c *.f90)
+add_library(cushim_fortran SHARED ${sources}
+  ${generated}/fortran_blas.f90 ${generated}/fortran_blas_glue.c
+  ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c)
+add_library(cushim::fortran ALIAS cushim_fortran)
+target_link_libraries(cushim_fortran PUBLIC cushim PRIVATE cushim_internal)
+target_include_directories(cushim_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)
+target_include_directories(cushim_fortran
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
+  INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/modules>
+            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cushim>)
+set_target_properties(cushim_fortran PROPERTIES
+  EXPORT_NAME fortran VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)

@@ -1,0 +1,17 @@
+/* The work behind every specific of cudaMalloc, cudaFree and their kin. */
+#ifndef CUSHIM_FORTRAN_ALLOCATE_H
+#define CUSHIM_FORTRAN_ALLOCATE_H
+
+#include "decode.h"
+
+typedef cushim_status allocator(void **pointer, int64_t bytes);
+typedef cushim_status releaser(void *pointer);
+
+/* A pointer array counts elements, and an address counts bytes. */
+int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, descriptor count,
+                   descriptor lbounds);
+int allocate_address(const char *name, allocator *allocate, void **address, descriptor count);
+int release_array(const char *name, releaser *release, CFI_cdesc_t *pointer);
+int release_address(const char *name, releaser *release, void **address);
+
+#endif

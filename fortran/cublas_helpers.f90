@@ -1,0 +1,184 @@
+!> Handles and transfers, which both cuBLAS modules have. The destination of a transfer has no
+!> intent, because it may be an expression such as c_devptr(address).
+module cushim_cublas_helpers
+  use, intrinsic :: iso_c_binding, only: c_int
+  use cushim_types, only: cublasHandle, cuda_stream_kind
+  implicit none
+  private
+  public :: cublasInit, cublasShutdown, cublasCreate, cublasDestroy, cublasSetStream
+  public :: cublasGetStream, cublasSetPointerMode, cublasGetPointerMode, cublasSetVector
+  public :: cublasSetMatrix, cublasGetVector, cublasGetMatrix, cublasSetVectorAsync
+  public :: cublasSetMatrixAsync, cublasGetVectorAsync, cublasGetMatrixAsync, cublasGetHandle
+
+  interface
+    function cublasInit() result(status) bind(C, name="cushim_f_init")
+      import
+      implicit none
+      integer(c_int) :: status
+    end function cublasInit
+
+    function cublasShutdown() result(status) bind(C, name="cushim_f_shutdown")
+      import
+      implicit none
+      integer(c_int) :: status
+    end function cublasShutdown
+
+    function cublasCreate(handle) result(status) bind(C, name="cushim_f_create")
+      import
+      implicit none
+      type(cublasHandle), intent(inout) :: handle
+      integer(c_int) :: status
+    end function cublasCreate
+
+    function cublasDestroy(handle) result(status) bind(C, name="cushim_f_destroy")
+      import
+      implicit none
+      type(cublasHandle), intent(in) :: handle
+      integer(c_int) :: status
+    end function cublasDestroy
+
+    function cublasSetStream(handle, stream) result(status) bind(C, name="cushim_f_set_stream")
+      import
+      implicit none
+      type(cublasHandle), intent(in) :: handle
+      type(*), intent(in) :: stream(..)
+      integer(c_int) :: status
+    end function cublasSetStream
+
+    function cublasGetStream(handle, stream) result(status) bind(C, name="cushim_f_get_stream")
+      import
+      implicit none
+      type(cublasHandle), intent(in) :: handle
+      integer(cuda_stream_kind), intent(inout) :: stream
+      integer(c_int) :: status
+    end function cublasGetStream
+
+    function cublasSetPointerMode(handle, mode) result(status) &
+        bind(C, name="cushim_f_set_pointer_mode")
+      import
+      implicit none
+      type(cublasHandle), intent(in) :: handle
+      type(*), intent(in) :: mode(..)
+      integer(c_int) :: status
+    end function cublasSetPointerMode
+
+    function cublasGetPointerMode(handle, mode) result(status) &
+        bind(C, name="cushim_f_get_pointer_mode")
+      import
+      implicit none
+      type(cublasHandle), intent(in) :: handle
+      type(*), intent(inout) :: mode(..)
+      integer(c_int) :: status
+    end function cublasGetPointerMode
+
+    function cublasSetVector(n, elemSize, x, incx, y, incy) result(status) &
+        bind(C, name="cushim_f_set_vector")
+      import
+      implicit none
+      type(*), intent(in) :: n(..), elemSize(..), x(..), incx(..), incy(..)
+      ! allow(missing-intent)
+      type(*) :: y(..)
+      integer(c_int) :: status
+    end function cublasSetVector
+
+    function cublasSetMatrix(rows, cols, elemSize, a, lda, b, ldb) result(status) &
+        bind(C, name="cushim_f_set_matrix")
+      import
+      implicit none
+      type(*), intent(in) :: rows(..), cols(..), elemSize(..), a(..), lda(..), ldb(..)
+      ! allow(missing-intent)
+      type(*) :: b(..)
+      integer(c_int) :: status
+    end function cublasSetMatrix
+
+    function cublasGetVector(n, elemSize, x, incx, y, incy) result(status) &
+        bind(C, name="cushim_f_get_vector")
+      import
+      implicit none
+      type(*), intent(in) :: n(..), elemSize(..), x(..), incx(..), incy(..)
+      ! allow(missing-intent)
+      type(*) :: y(..)
+      integer(c_int) :: status
+    end function cublasGetVector
+
+    function cublasGetMatrix(rows, cols, elemSize, a, lda, b, ldb) result(status) &
+        bind(C, name="cushim_f_get_matrix")
+      import
+      implicit none
+      type(*), intent(in) :: rows(..), cols(..), elemSize(..), a(..), lda(..), ldb(..)
+      ! allow(missing-intent)
+      type(*) :: b(..)
+      integer(c_int) :: status
+    end function cublasGetMatrix
+
+    function cublasSetVectorAsync(n, elemSize, x, incx, y, incy, stream) result(status) &
+        bind(C, name="cushim_f_set_vector_async")
+      import
+      implicit none
+      type(*), intent(in) :: n(..), elemSize(..), x(..), incx(..), incy(..)
+      ! allow(missing-intent)
+      type(*) :: y(..)
+      integer(cuda_stream_kind), value, intent(in) :: stream
+      integer(c_int) :: status
+    end function cublasSetVectorAsync
+
+    function cublasSetMatrixAsync(rows, cols, elemSize, a, lda, b, ldb, stream) result(status) &
+        bind(C, name="cushim_f_set_matrix_async")
+      import
+      implicit none
+      type(*), intent(in) :: rows(..), cols(..), elemSize(..), a(..), lda(..), ldb(..)
+      ! allow(missing-intent)
+      type(*) :: b(..)
+      integer(cuda_stream_kind), value, intent(in) :: stream
+      integer(c_int) :: status
+    end function cublasSetMatrixAsync
+
+    function cublasGetVectorAsync(n, elemSize, x, incx, y, incy, stream) result(status) &
+        bind(C, name="cushim_f_get_vector_async")
+      import
+      implicit none
+      type(*), intent(in) :: n(..), elemSize(..), x(..), incx(..), incy(..)
+      ! allow(missing-intent)
+      type(*) :: y(..)
+      integer(cuda_stream_kind), value, intent(in) :: stream
+      integer(c_int) :: status
+    end function cublasGetVectorAsync
+
+    function cublasGetMatrixAsync(rows, cols, elemSize, a, lda, b, ldb, stream) result(status) &
+        bind(C, name="cushim_f_get_matrix_async")
+      import
+      implicit none
+      type(*), intent(in) :: rows(..), cols(..), elemSize(..), a(..), lda(..), ldb(..)
+      ! allow(missing-intent)
+      type(*) :: b(..)
+      integer(cuda_stream_kind), value, intent(in) :: stream
+      integer(c_int) :: status
+    end function cublasGetMatrixAsync
+  end interface
+
+  interface cublasGetHandle
+    module procedure thread_handle
+
+    function get_thread_handle(handle) result(status) bind(C, name="cushim_f_get_handle")
+      import
+      implicit none
+      type(cublasHandle), intent(inout) :: handle
+      integer(c_int) :: status
+    end function get_thread_handle
+  end interface cublasGetHandle
+
+  interface
+    subroutine require_thread_handle(handle) bind(C, name="cushim_f_require_handle")
+      import
+      implicit none
+      type(cublasHandle), intent(inout) :: handle
+    end subroutine require_thread_handle
+  end interface
+
+contains
+
+  function thread_handle() result(handle)
+    type(cublasHandle) :: handle
+    call require_thread_handle(handle)
+  end function thread_handle
+end module cushim_cublas_helpers

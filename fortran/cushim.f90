@@ -1,0 +1,36 @@
+!> What NVIDIA's modules lack.
+module cushim
+  use, intrinsic :: iso_c_binding, only: c_ptr
+  use cushim_text, only: c_length, copy_text
+  implicit none
+  private
+  public :: cushim_backend_name, cushim_last_error
+
+  interface
+    pure function backend_name_in_c() result(string) bind(C, name="cushim_backend_name")
+      import
+      implicit none
+      type(c_ptr) :: string
+    end function backend_name_in_c
+
+    pure function last_error_in_c() result(string) bind(C, name="cushim_last_error")
+      import
+      implicit none
+      type(c_ptr) :: string
+    end function last_error_in_c
+  end interface
+
+contains
+
+  !> 'cuda', 'cpu' or 'cpu-unified'; 'none' if no back end could start.
+  function cushim_backend_name() result(name)
+    character(len=c_length(backend_name_in_c())) :: name
+    call copy_text(backend_name_in_c(), name)
+  end function cushim_backend_name
+
+  !> The line of this thread's latest error, or ''.
+  function cushim_last_error() result(line)
+    character(len=c_length(last_error_in_c())) :: line
+    call copy_text(last_error_in_c(), line)
+  end function cushim_last_error
+end module cushim

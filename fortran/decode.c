@@ -1,0 +1,135 @@
+#include "decode.h"
+
+#include "core/layout.h"
+#include "fault.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* Comparisons, not a switch: compilers give several of these names one value. */
+static element_type type_of(descriptor data) {
+  const CFI_type_t type = data->type;
+  if (type == CFI_type_int32_t || type == CFI_type_int64_t || type == CFI_type_int16_t ||
+      type == CFI_type_int8_t)
+    return TYPE_INTEGER;
+  return type == CFI_type_double           ? TYPE_R8
+         : type == CFI_type_float          ? TYPE_R4
+         : type == CFI_type_double_Complex ? TYPE_C8
+         : type == CFI_type_float_Complex  ? TYPE_C4
+                                           : TYPE_OTHER;
+}
+
+static cushim_status check_version(descriptor data) {
+  REQUIRE(
+      data->version == CFI_VERSION,
+      "the caller was compiled by another Fortran compiler than cushim; rebuild cushim with it");
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status check_integers(const char *name, descriptor value, int most_rank) {
+  TRY(check_version(value));
+  REQUIRE(value->base_addr, "%s is not allocated", name);
+  REQUIRE(type_of(value) == TYPE_INTEGER, "%s is %s; pass an integer", name,
+          type_of(value) == TYPE_OTHER      ? "not a number"
+          : type_is_complex(type_of(value)) ? "complex"
+                                            : "a real");
+  REQUIRE(value->rank <= most_rank, "%s is an array of rank %d; pass %s", name, value->rank,
+          most_rank ? "one integer for each dimension" : "one integer");
+  REQUIRE(!is_device_address(value->base_addr),
+          "%s is in device memory; pass an integer on the host", name);
+  return CUSHIM_SUCCESS;
+}
+
+static int64_t read_integer(const void *address, size_t bytes) {
+  switch (bytes) {
+  case 1: return *(const int8_t *)address;
+  case 2: return *(const int16_t *)address;
+  case 4: return *(const int32_t *)address;
+  default: return *(const int64_t *)address;
+  }
+}
+
+int64_t decode_integer(const char *name, descriptor value) {
+  if (check_integers(name, value, 0) != CUSHIM_SUCCESS) return 0;
+  return read_integer(value->base_addr, value->elem_len);
+}
+
+int decode_int(const char *name, descriptor value) {
+  const int64_t wide = value ? decode_integer(name, value) : 0;
+  if (wide == (int)wide) return (int)wide;
+  cushim_core_fail(CUSHIM_INVALID_VALUE, "%s = %" PRId64 " is out of range; check that it was set",
+                   name, wide);
+  return 0;
+}
+
+int decode_integers(const char *name, descriptor list, int64_t values[MAX_AXES]) {
+  if (check_integers(name, list, 1) != CUSHIM_SUCCESS) return 0;
+  const int64_t count = list->rank ? list->dim[0].extent : 1;
+  for (int64_t i = 0; i < count && i < MAX_AXES; i++)
+    values[i] =
+        read_integer((char *)list->base_addr + (i ? i * list->dim[0].sm : 0), list->elem_len);
+  return (int)smaller(count, INT32_MAX);
+}
+
+cushim_operation decode_operation_letter(const char *name, char letter) {
+  static const char letters[] = "NTC"; /* in the order of the constants */
+  const char *found = letter ? strchr(letters, toupper((unsigned char)letter)) : NULL;
+  if (found) return (cushim_operation)(found - letters);
+  cushim_core_fail(CUSHIM_INVALID_VALUE, "%s = '%c'; pass 'N', 'T' or 'C'", name,
+                   isprint((unsigned char)letter) ? letter : '?');
+  return CUSHIM_OP_N;
+}
+
+cushim_stream decode_stream(descriptor stream) {
+  const int64_t value = stream ? decode_integer("stream", stream) : 0;
+  if (value == 0 || stream->elem_len == sizeof(cushim_stream)) return (cushim_stream)value;
+  cushim_core_fail(CUSHIM_INVALID_STREAM,
+                   "stream = %" PRId64 " has %zu bytes, so it is half a stream at most; declare it "
+                   "integer(cuda_stream_kind)",
+                   value, stream->elem_len);
+  return NULL;
+}
+
+array decode_array(descriptor data, lattice *section) {
+  /* The extents of an unallocated array are garbage. */
+  if (check_version(data) != CUSHIM_SUCCESS || !data->base_addr) return array_at(NULL);
+  array decoded = {.data = data->base_addr,
+                   .bytes = (int64_t)data->elem_len,
+                   .element_bytes = (int32_t)data->elem_len,
+                   .type = type_of(data)};
+  const bool assumed_size = data->rank > 0 && data->dim[data->rank - 1].extent == -1;
+  if (data->rank == 0 || assumed_size) return decoded;
+
+  bool contiguous = true;
+  for (int i = 0; i < data->rank; i++) {
+    const int64_t extent = larger(data->dim[i].extent, 0);
+    section->axis[i] = (struct axis){extent, data->dim[i].sm};
+    contiguous &= extent == 1 || data->dim[i].sm == decoded.bytes;
+    if (__builtin_mul_overflow(decoded.bytes, extent, &decoded.bytes)) return array_at(NULL);
+  }
+  decoded.sized = true;
+  if (contiguous || decoded.bytes == 0) return decoded;
+  section->width = decoded.element_bytes;
+  section->rank = data->rank;
+  cushim_core_simplify_lattice(section);
+  decoded.section = section;
+  return decoded;
+}
+
+array decode_index_array(descriptor data, lattice *section) {
+  const array decoded = decode_array(data, section);
+  if (!decoded.data || decoded.type == TYPE_INTEGER) return decoded;
+  cushim_core_fail(CUSHIM_INVALID_VALUE, "result is not an integer; pass an integer for the index");
+  return array_at(NULL);
+}
+
+void check_integer_output(const char *name, descriptor output) { check_integers(name, output, 0); }
+
+void store_integer(descriptor output, int64_t value) {
+  switch (output->elem_len) {
+  case 1: *(int8_t *)output->base_addr = (int8_t)value; break;
+  case 2: *(int16_t *)output->base_addr = (int16_t)value; break;
+  case 4: *(int32_t *)output->base_addr = (int32_t)value; break;
+  default: *(int64_t *)output->base_addr = value;
+  }
+}

@@ -1,0 +1,36 @@
+/* Reads Fortran descriptors. A decoder that meets a mistake fails the open call and returns a
+ * harmless value; the core then reports the first such mistake and does nothing. */
+#ifndef CUSHIM_FORTRAN_DECODE_H
+#define CUSHIM_FORTRAN_DECODE_H
+
+#include "core/array.h"
+#include "core/error.h"
+
+#include <ISO_Fortran_binding.h>
+
+typedef const CFI_cdesc_t *descriptor;
+
+int64_t decode_integer(const char *name, descriptor value);
+/* For options and flags. An absent optional is 0. */
+int decode_int(const char *name, descriptor value);
+/* A scalar or a list; returns how many were given. */
+int decode_integers(const char *name, descriptor list, int64_t values[MAX_AXES]);
+cushim_operation decode_operation_letter(const char *name, char letter);
+/* An absent optional is stream 0. */
+cushim_stream decode_stream(descriptor stream);
+
+/* `section` is storage that the result may point to. */
+array decode_array(descriptor data, lattice *section);
+array decode_index_array(descriptor data, lattice *section);
+
+/* Check before the call, and store after it has succeeded. */
+void check_integer_output(const char *name, descriptor output);
+void store_integer(descriptor output, int64_t value);
+
+static inline array local_result(void *variable, size_t bytes) {
+  array result = array_at(variable);
+  result.element_bytes = (int32_t)bytes;
+  return result;
+}
+
+#endif

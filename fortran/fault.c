@@ -1,0 +1,71 @@
+#include "fault.h"
+
+#include "core/address.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+/* One bit for each 2 MiB, the unit in which CUDA reserves addresses, that has held a device array.
+ * A signal handler can read that with no lock. Only the pages with a bit set take memory. */
+enum { GRANULE_SHIFT = 21, WORDS = 1 << 20 };
+static _Atomic uint64_t watched[WORDS];
+
+static struct sigaction previous;
+static pthread_once_t installed = PTHREAD_ONCE_INIT;
+
+static bool is_watched(const void *address) {
+  const uintptr_t granule = (uintptr_t)address >> GRANULE_SHIFT;
+  return atomic_load_explicit(&watched[granule / 64 % WORDS], memory_order_relaxed) >>
+             granule % 64 &
+         1;
+}
+
+bool is_device_address(const void *address) {
+  return is_watched(address) && !cushim_core_address_is_readable(address);
+}
+
+static void explain(const void *address) {
+  char line[] = "cushim: host code touched device memory at 0x????????????????. Copy with "
+                "cudaMemcpy, not with =; declare device pointers contiguous, and pass a(i:,j), not "
+                "a(i:,j:), so that the compiler packs no temporary\n";
+  char *digits = strchr(line, '?');
+  for (int i = 0; i < 16; i++)
+    digits[i] = "0123456789abcdef"[(uintptr_t)address >> (60 - 4 * i) & 15];
+  const ssize_t written = write(STDERR_FILENO, line, sizeof line - 1);
+  (void)written;
+}
+
+static void on_fault(int number, siginfo_t *info, void *machine_state) {
+  const int saved_errno = errno;
+  const bool from_access = info->si_code > 0;
+  if (from_access && is_watched(info->si_addr)) explain(info->si_addr);
+  if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
+    sigaction(number, &previous, NULL);
+    if (!from_access) raise(number); /* an access faults again by itself */
+  } else if (previous.sa_flags & SA_SIGINFO) {
+    previous.sa_sigaction(number, info, machine_state);
+  } else {
+    previous.sa_handler(number);
+  }
+  errno = saved_errno;
+}
+
+/* The previous handler keeps the mask and the flags that it asked for. */
+static void install(void) {
+  sigaction(SIGSEGV, NULL, &previous);
+  struct sigaction action = previous;
+  action.sa_sigaction = on_fault;
+  action.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+  sigaction(SIGSEGV, &action, NULL);
+}
+
+void fault_watch(const void *device_memory, int64_t bytes) {
+  pthread_once(&installed, install);
+  const uintptr_t start = (uintptr_t)device_memory, last = (start + bytes - 1) >> GRANULE_SHIFT;
+  for (uintptr_t granule = start >> GRANULE_SHIFT; granule <= last; granule++)
+    watched[granule / 64 % WORDS] |= UINT64_C(1) << granule % 64;
+}
