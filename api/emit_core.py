@@ -138,10 +138,6 @@ def run_function(family: Family) -> str:
         body.append(f"if ({c.in_args(family, family.idle)}) {outcome};")
     body += scalar_uses(family)
     body += [operand_use(family, item) for item in family.operands]
-    if len(family.operands) == 1 and not result and isinstance(family.operands[0], Vector):
-        # Order cannot matter to a lone vector, and BLAS would skip a reversed section.
-        step = f"args->{family.operands[0].step}"
-        body.append(f"{step} = llabs({step});")
     if result and result.kind is Kind.INDEX:
         body.append("TRY(use_index_result(call, &args->result, args->n));")
     elif result:
@@ -181,4 +177,4 @@ def core_source(families: list[Family]) -> str:
             ]
             head = f"cushim_status cushim_{routine.snake_name}"
             parts.append(c.function(head, c.parameters(family, routine), body))
-    return c.source(['"core/blas_call.h"', "<stdlib.h>"], parts)
+    return c.source(['"core/blas_call.h"'], parts)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-import emit_memory
 import emit_backends
 import emit_core
 import emit_fortran
+import emit_memory
 import emit_reference
 from routines import FAMILIES
 

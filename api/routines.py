@@ -20,7 +20,7 @@ from model import (
 READ, WRITE, UPDATE = Use.READ, Use.WRITE, Use.UPDATE
 REAL, INDEX = Kind.REAL, Kind.INDEX
 BOTH = ("cuda", "cpu")
-CPU = ("cpu",)
+CUDA = ("cuda",)
 
 N, X, Y = Length("n"), Vector("x"), Vector("y")
 NEW_X, NEW_Y = Vector("x", UPDATE), Vector("y", UPDATE)
@@ -85,6 +85,7 @@ FAMILIES = [
         idle=EMPTY,
         idle_after_scalars="is_zero(alpha)",
         elementwise=True,
+        by_hand=CUDA,
     ),
     Family(
         "scal",
@@ -92,7 +93,7 @@ FAMILIES = [
         routines("scal"),
         [N, ALPHA, NEW_X],
         idle=EMPTY_OR_BACKWARD,
-        by_hand=CPU,
+        by_hand=BOTH,
     ),
     Family(
         "real_scal",
@@ -100,7 +101,7 @@ FAMILIES = [
         named(C="Csscal", Z="Zdscal"),
         [N, Scalar("alpha", kind=REAL), NEW_X],
         idle=EMPTY_OR_BACKWARD,
-        by_hand=CPU,
+        by_hand=BOTH,
     ),
     Family(
         "copy",
@@ -109,6 +110,7 @@ FAMILIES = [
         [N, Vector("x", may_coincide=True), Vector("y", WRITE, may_coincide=True)],
         idle=EMPTY,
         elementwise=True,
+        by_hand=CUDA,
     ),
     Family(
         "swap",
@@ -117,6 +119,7 @@ FAMILIES = [
         [N, Vector("x", UPDATE, may_coincide=True), Vector("y", UPDATE, may_coincide=True)],
         idle=EMPTY,
         elementwise=True,
+        by_hand=CUDA,
     ),
     Family(
         "real_rot",
@@ -125,7 +128,7 @@ FAMILIES = [
         [N, NEW_X, NEW_Y, Scalar("c", kind=REAL), Scalar("s", kind=REAL)],
         idle=EMPTY,
         elementwise=True,
-        by_hand=CPU,
+        by_hand=BOTH,
     ),
     Family(
         "complex_rot",
@@ -134,7 +137,7 @@ FAMILIES = [
         [N, NEW_X, NEW_Y, Scalar("c", kind=REAL), Scalar("s")],
         idle=EMPTY,
         elementwise=True,
-        by_hand=CPU,
+        by_hand=BOTH,
     ),
     Family(
         "real_rotg",
@@ -147,7 +150,7 @@ FAMILIES = [
         "The rotation that takes (a, b) to (r, 0). a becomes r.",
         routines("rotg", "CZ"),
         [Scalar("a", UPDATE), Scalar("b"), Scalar("c", WRITE, REAL), Scalar("s", WRITE)],
-        by_hand=CPU,
+        by_hand=BOTH,
     ),
     Family(
         "rotm",
@@ -156,6 +159,7 @@ FAMILIES = [
         [N, NEW_X, NEW_Y, Scalar("param", count=5)],
         idle=EMPTY,
         elementwise=True,
+        by_hand=CUDA,
     ),
     Family(
         "rotmg",

@@ -74,7 +74,8 @@ contains
     type(pipeline), intent(in) :: job
     integer(c_int64_t), value, intent(in) :: stages
     real(c_double), parameter :: one = 1
-    real(c_double), pointer, contiguous :: host(:, :, :), buffers(:, :, :), weights(:, :), total(:, :)
+    real(c_double), pointer, contiguous :: host(:, :, :), buffers(:, :, :)
+    real(c_double), pointer, contiguous :: weights(:, :), total(:, :)
     integer(c_int64_t) :: n, stage, half
     n = job%n
     call c_f_pointer(job%host, host, [n, n, 2_c_int64_t])
@@ -84,7 +85,8 @@ contains
     do stage = 0, stages - 1
       half = mod(stage, 2_c_int64_t) + 1
       call ok(cudaStreamWaitEvent(job%upload, job%used(half), 0))
-      call ok(cublasSetMatrixAsync(n, n, 8, host(:, :, half), n, buffers(:, :, half), n, job%upload))
+      call ok(cublasSetMatrixAsync(n, n, 8, host(:, :, half), n, buffers(:, :, half), n, &
+                                   job%upload))
       call ok(cudaEventRecord(job%filled(half), job%upload))
       call ok(cudaStreamWaitEvent(job%compute, job%filled(half), 0))
       call ok(cublasDgemm(job%handle, CUBLAS_OP_N, CUBLAS_OP_N, n, 4*n, n, one, &

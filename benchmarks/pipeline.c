@@ -63,9 +63,9 @@ static void verify(void *data, way how) {
   CHECK(device_holds(job->sum, 4 * cells, (double)(job->n * (how + 8) * STAGES) / 2));
 }
 
-static void time_pipeline(int64_t n) {
+static void time_pipeline(int64_t n, double target) {
   pipeline job = {.n = n};
-  comparison row = {.target = 0.95, .data = &job, .run = run, .verify = verify};
+  comparison row = {.target = target, .data = &job, .run = run, .verify = verify};
   snprintf(row.name, sizeof row.name, "upload and gemm pipeline, %d stages n=%ld", STAGES, (long)n);
   if (!wanted(row.name)) return;
   OK(cushim_create(&job.handle));
@@ -90,8 +90,9 @@ static void time_pipeline(int64_t n) {
   OK(cushim_destroy(job.handle));
 }
 
-/* At n = 1024 the upload and the gemm take about equally long on an H100. */
+/* At n = 1024 the upload and the gemm take about equally long on an H100.
+ * At 256 nothing is left to overlap: the time is that of passing the calls through. */
 void compare_pipeline(void) {
-  time_pipeline(256);
-  time_pipeline(1024);
+  time_pipeline(256, 0.9);
+  time_pipeline(1024, 0.95);
 }

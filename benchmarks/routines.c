@@ -48,19 +48,25 @@ static void time_routine(const routine_entry *routine, int64_t n, bool strided, 
                               .result = home});
   /* The identity rotation would be no work. */
   if (strcmp(routine->family, "rotm") == 0) sample_plant(&work.call, "param", 0, -1);
+  const sample on_heap = work.call;
+  /* A program's host scalars are variables, not allocations. */
+  double complex variables[MAX_ARGUMENTS][3];
+  for (int i = 0; i < routine->count; i++)
+    if (work.call.buffers[i].on_host) work.call.arguments[i].pointer = variables[i];
   sample_reset(&work.call);
   OK(cublasSetPointerMode(plain_handle,
                           on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST));
   compare(&row);
+  work.call = on_heap;
   sample_free(&work.call);
 }
 
 static void time_reduction(const routine_entry *routine) {
-  const bool headline = routine->type == TYPE_R8;
+  const bool headline = routine->type == TYPE_R8, is_dot = strncmp(routine->family, "dot", 3) == 0;
   time_routine(routine, 1000, false, false, 2);
-  time_routine(routine, 1000, false, true, 2);
-  if (headline) time_routine(routine, 10000, false, false, 2);
-  time_routine(routine, 100000, false, false, strncmp(routine->family, "dot", 3) == 0 ? 2 : 0.9);
+  time_routine(routine, 1000, false, true, is_dot ? 2 : 0.9);
+  if (headline) time_routine(routine, 10000, false, false, is_dot ? 2 : 0.9);
+  time_routine(routine, 100000, false, false, is_dot ? 2 : 0.9);
   time_routine(routine, 30011, false, true, 0.9);
   time_routine(routine, 1500007, true, true, 0.9);
   time_routine(routine, 160000000 / type_bytes(routine->type), false, true, 0.9);

@@ -13,6 +13,8 @@ target_include_directories(cushim INTERFACE
 target_link_options(cushim PRIVATE LINKER:-z,nodelete)
 set_target_properties(cushim PROPERTIES
   EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
+# A call crosses many small files, and runs with caches that the driver has just emptied.
+set_target_properties(cushim cushim_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 if(CUSHIM_CPU)
   find_package(LAPACK REQUIRED)

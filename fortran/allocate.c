@@ -1,7 +1,7 @@
 #include "allocate.h"
 
 #include "codes.h"
-#include "decode.h"
+#include "core/place.h"
 #include "fault.h"
 
 typedef struct shape {
@@ -64,7 +64,9 @@ int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, 
 int allocate_address(const char *name, allocator *allocate, void **address, descriptor count) {
   cushim_core_open_call(name, false);
   if (!address) return runtime_code(allocate(NULL, 0));
-  return runtime_code(allocate_watched(allocate, address, decode_integer("count", count)));
+  const cushim_status status = allocate_watched(allocate, address, decode_integer("count", count));
+  cushim_core_forget_own(*address); /* a hand-written binding may free it */
+  return runtime_code(status);
 }
 
 int release_array(const char *name, releaser *release, CFI_cdesc_t *pointer) {

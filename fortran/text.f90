@@ -19,6 +19,7 @@ contains
   !> Callers size `text` with c_length. A deferred length would not be thread-safe in gfortran.
   subroutine copy_text(string, text)
     type(c_ptr), intent(in) :: string
+    ! allow(assumed-size-character-intent)
     character(len=*), intent(out) :: text
     character(kind=c_char), pointer :: letters(:)
     integer :: i

@@ -13,6 +13,7 @@ typedef struct access_log {
   struct access_log *next;
   int lane;
   bool writes;
+  bool awaited;      /* another lane has had to wait for it since it last grew */
   uint64_t reserved; /* the ticket of the call that is about to add to it */
   uint64_t latest;
   int64_t start, end; /* around all of it, to rule out a region quickly */

@@ -1,11 +1,13 @@
 #include "core/address.h"
 
 #include <errno.h>
+#include <link.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { SMALLEST_PAGE = 4096, REMEMBERED_PAGES = 64, KERNEL_SIGSET_BYTES = 8 };
+enum { REMEMBERED_PAGES = 64, KERNEL_SIGSET_BYTES = 8 };
 
 /* Linux reads the new signal mask before it rejects the invalid operation, and changes nothing. */
 bool cushim_core_address_is_readable(const void *address) {
@@ -22,4 +24,43 @@ bool address_was_readable(const void *address) {
   if (!cushim_core_address_is_readable(address)) return false;
   pages[page % REMEMBERED_PAGES] = page;
   return true;
+}
+
+typedef struct span {
+  uintptr_t start, end;
+} span;
+
+/* The first object is the program itself. */
+static int measure_program(struct dl_phdr_info *object, size_t size, void *data) {
+  span *program = data;
+  for (int i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if (segment->p_type != PT_LOAD) continue;
+    if (!program->end) program->start = object->dlpi_addr + segment->p_vaddr;
+    program->end = object->dlpi_addr + segment->p_vaddr + segment->p_memsz;
+  }
+  return 1;
+}
+
+static span measure_stack(void) {
+  pthread_attr_t attributes;
+  void *lowest = NULL;
+  size_t bytes = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &bytes);
+    pthread_attr_destroy(&attributes);
+  }
+  return (span){(uintptr_t)lowest, (uintptr_t)lowest + bytes};
+}
+
+bool address_is_variable(const void *address) {
+  static _Thread_local struct { span program, stack; } known;
+  if (!known.program.end) {
+    dl_iterate_phdr(measure_program, &known.program);
+    known.stack = measure_stack();
+  }
+  /* Only the part of the stack that is in use: with no stack limit, the rest may be anyone's. */
+  const uintptr_t at = (uintptr_t)address, frame = (uintptr_t)__builtin_frame_address(0);
+  return (at >= known.program.start && at < known.program.end) ||
+         (frame >= known.stack.start && at >= frame && at < known.stack.end);
 }

@@ -31,6 +31,18 @@ static inline int64_t type_bytes(element_type type) {
   return type == TYPE_R4 ? 4 : type == TYPE_C8 ? 16 : 8;
 }
 
+/* Real number i of an array in single or double precision. */
+static inline HOST_AND_DEVICE double real_at(bool single, const void *values, int i) {
+  return single ? ((const float *)values)[i] : ((const double *)values)[i];
+}
+
+static inline HOST_AND_DEVICE void set_real_at(bool single, void *values, int i, double value) {
+  if (single)
+    ((float *)values)[i] = (float)value;
+  else
+    ((double *)values)[i] = value;
+}
+
 static inline int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 

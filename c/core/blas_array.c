@@ -54,7 +54,7 @@ static cushim_status resolve_section(array *data, const extent *asked, int64_t *
 static cushim_status use_array(blas_call *call, array *data, const extent *asked, int64_t *step,
                                usage how) {
   array_use *use = &call->arrays[call->array_count++];
-  TRY(operand_check(&use->checked, data, asked, how & WRITE));
+  TRY(operand_check(&use->checked, data, asked, how & WRITE, TRUST_OWN));
   TRY(operand_check_reach(&use->checked, call->target.context));
   if (data->section) TRY(resolve_section(data, asked, step));
   REQUIRE(((uintptr_t)data->data & (asked->element_bytes - 1)) == 0,

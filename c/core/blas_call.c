@@ -19,11 +19,13 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->previous_context = context_enter(view.context);
   TRY(handle_find_stream(view.context, view.stream, &call->queue));
   call->target.stream = call->queue->native;
+  call->target.stream_identity = call->queue->identity;
   return CUSHIM_SUCCESS;
 }
 
 cushim_status blas_order(blas_call *call) {
-  memory_access accesses[MAX_OPERANDS + MAX_SCALARS + 1];
+  memory_access accesses[TRACKER_ACCESSES];
+  _Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 <= TRACKER_ACCESSES, "room for every argument");
   int count = 0;
   for (int i = 0; i < call->array_count; i++) {
     if (call->arrays[i].checked.place.kind == MEMORY_ORDINARY)

@@ -8,7 +8,9 @@
 cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *name,
                             const array *value, int64_t element_bytes, int count, usage how) {
   const extent asked = {EXTENT_RUN, name, NULL, element_bytes, count, 1, 0};
-  TRY(operand_check(&use->checked, value, &asked, how & WRITE));
+  /* In device mode it matters whether a variable is pinned, which only the driver knows. */
+  const shortcut allowed = call->mode == CUSHIM_POINTER_MODE_HOST ? TRUST_VARIABLES : TRUST_OWN;
+  TRY(operand_check(&use->checked, value, &asked, how & WRITE, allowed));
   REQUIRE(count == 1 || !value->section, "the section %s has gaps; pass %d adjacent elements", name,
           count);
   const memory_kind kind = use->checked.place.kind;
@@ -43,13 +45,9 @@ bool is_zero(const blas_call *call, const array *value) {
   const scalar_use *use = call->scalars;
   while (use->argument != value) use++;
   if (!use->on_host) return false;
-  union {
-    float single[2];
-    double wide[2];
-  } parts = {.wide = {0, 0}};
-  memcpy(&parts, use->local.bytes, use->bytes);
-  return real_type(value->type) == TYPE_R4 ? parts.single[0] == 0 && parts.single[1] == 0
-                                           : parts.wide[0] == 0 && parts.wide[1] == 0;
+  const bool single = real_type(value->type) == TYPE_R4;
+  return real_at(single, &use->local, 0) == 0 &&
+         (!type_is_complex(value->type) || real_at(single, &use->local, 1) == 0);
 }
 
 /* As in scal(x(1), x), where the kernel would change its own factor. */

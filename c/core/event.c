@@ -6,21 +6,16 @@
 
 typedef struct event {
   pooled pooled;
-  pthread_mutex_t lock; /* keeps `covered` true to the latest recording */
+  latch lock; /* keeps `covered` true to the latest recording */
   void *native;
   unsigned flags;
   uint64_t recordings;
   frontier covered;
 } event;
 
-static cushim_status set_up_event(pooled *object) {
-  pthread_mutex_init(&((event *)object)->lock, NULL);
-  return CUSHIM_SUCCESS;
-}
-
 static token_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static const token_kind events = {
-    "event", "cudaEventCreate", CUSHIM_INVALID_EVENT, 0xC5E7, sizeof(event), set_up_event, &pool};
+    "event", "cudaEventCreate", CUSHIM_INVALID_EVENT, 0xC5E7, sizeof(event), NULL, &pool};
 
 static cushim_status find_event(const char *name, cushim_event token, event **found) {
   pooled *object = NULL;
@@ -69,10 +64,10 @@ static cushim_status record_event(cushim_event token, cushim_stream native) {
              "another context; create both after the same cudaSetDevice",
              queue->context->device, home->device);
   void *previous = context_enter(home);
-  pthread_mutex_lock(&marker->lock);
+  latch_take(&marker->lock);
   const cushim_status status = order_record_event(queue, marker->native, &marker->covered);
   marker->recordings += status == CUSHIM_SUCCESS;
-  pthread_mutex_unlock(&marker->lock);
+  latch_release(&marker->lock);
   context_leave(home, previous);
   return status;
 }
@@ -83,16 +78,16 @@ static cushim_status wait_event(cushim_stream native, cushim_event token, unsign
   TRY(stream_find(native, NULL, &queue));
   TRY(find_event("event", token, &marker));
   REQUIRE(flags == 0, "flags = %d; pass 0", (int)flags);
-  pthread_mutex_lock(&marker->lock);
+  latch_take(&marker->lock);
   const cushim_status status = order_wait_event(queue, marker->native, &marker->covered);
-  pthread_mutex_unlock(&marker->lock);
+  latch_release(&marker->lock);
   return status;
 }
 
 static uint64_t count_recordings(event *marker) {
-  pthread_mutex_lock(&marker->lock);
+  latch_take(&marker->lock);
   const uint64_t recordings = marker->recordings;
-  pthread_mutex_unlock(&marker->lock);
+  latch_release(&marker->lock);
   return recordings;
 }
 
@@ -101,9 +96,9 @@ static cushim_status finish_event(cushim_event token, bool wait) {
   TRY(find_event("event", token, &marker));
   const uint64_t recordings = count_recordings(marker);
   TRY(backend->finish_event(marker->native, wait));
-  pthread_mutex_lock(&marker->lock);
+  latch_take(&marker->lock);
   if (marker->recordings == recordings) order_note_event_finished(&marker->covered);
-  pthread_mutex_unlock(&marker->lock);
+  latch_release(&marker->lock);
   return CUSHIM_SUCCESS;
 }
 

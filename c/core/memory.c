@@ -1,8 +1,8 @@
 /* Allocating and freeing. The back end keeps the books, so anyone's memory can be freed here. */
 #include "core/context.h"
 #include "core/error.h"
-#include "core/operand.h"
 #include "core/order.h"
+#include "core/place.h"
 
 #include <unistd.h>
 
@@ -32,6 +32,7 @@ static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes) {
     return explain_shortage(kind, bytes, current);
   const cushim_status status = bytes > 0 ? backend->allocate(kind, bytes, &memory) : CUSHIM_SUCCESS;
   TRY(status == CUSHIM_OUT_OF_MEMORY ? explain_shortage(kind, bytes, current) : status);
+  if (memory && kind == MEMORY_DEVICE) place_remember_own(memory, bytes, current->device);
   *pointer = memory;
   return CUSHIM_SUCCESS;
 }
@@ -53,6 +54,7 @@ static cushim_status release(bool pinned, void *pointer) {
   /* CUDA waits only for the owning device, and not at all for memory from a pool. */
   const memory_access whole = {region_of((intptr_t)pointer, found.bytes, 0, 1), pointer, true};
   TRY(order_host_access(&whole));
+  cushim_core_forget_own(pointer);
   return backend->release(found.kind, pointer);
 }
 

@@ -10,18 +10,6 @@
 /* More than any address space holds, and far enough from overflow to add and compare freely. */
 static const int64_t most_bytes = INT64_C(1) << 57;
 
-place place_of(const void *address) {
-  place found = backend->locate(address);
-  if (found.kind == MEMORY_ORDINARY && !address_was_readable(address)) found.kind = MEMORY_NONE;
-  return found;
-}
-
-const char *memory_kind_name(memory_kind kind) {
-  static const char *const names[] = {"ordinary host memory", "pinned host memory",
-                                      "managed memory", "device memory", "in no allocation"};
-  return names[kind];
-}
-
 cushim_status check_size(const char *name, int64_t size) {
   REQUIRE(size >= 0, "%s = %" PRId64 "; it must be at least 0", name, size);
   return CUSHIM_SUCCESS;
@@ -128,7 +116,8 @@ static cushim_status check_allocation(const operand *checked, const array *data,
                                       const extent *asked) {
   const int64_t start = checked->access.region.start, end = region_end(&checked->access.region);
   if (checked->place.kind == MEMORY_ORDINARY) {
-    REQUIRE(address_was_readable((void *)start) && address_was_readable((void *)(end - 1)),
+    REQUIRE((start ^ (end - 1)) < SMALLEST_PAGE ||
+                (address_was_readable((void *)start) && address_was_readable((void *)(end - 1))),
             "%s needs %" PRId64 " bytes (%s), which run past the end of its host memory",
             asked->name, end - start, describe(asked).text);
     return CUSHIM_SUCCESS;
@@ -142,14 +131,19 @@ static cushim_status check_allocation(const operand *checked, const array *data,
   return CUSHIM_SUCCESS;
 }
 
-cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes) {
+cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes,
+                            shortcut allowed) {
   const runs all = runs_of(asked);
   int64_t span = 0;
   TRY(measure(asked, &all, &span));
   REQUIRE(data->data, "%s is a null pointer, or an array that is not allocated; allocate it first",
           asked->name);
   checked->name = asked->name;
-  checked->place = place_of(data->data);
+  /* The driver has the last word before any refusal: other code may have reused the address. */
+  const place *where = &checked->place;
+  if (data->section || !place_is_known(data->data, allowed, &checked->place) ||
+      (where->base && (char *)data->data - where->base + span > where->bytes))
+    checked->place = place_of(data->data);
   REQUIRE(checked->place.kind != MEMORY_NONE,
           "%s = %p is in no allocation: it has been freed, or was never allocated", asked->name,
           data->data);

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CORE_OPERAND_H
 #define CUSHIM_CORE_OPERAND_H
 
-#include "core/backend.h"
+#include "core/place.h"
 #include "core/tracker.h"
 
 typedef enum extent_kind { EXTENT_RUN, EXTENT_VECTOR, EXTENT_MATRIX } extent_kind;
@@ -23,14 +23,12 @@ typedef struct operand {
   bool exact; /* false if the region also holds bytes that the call skips */
 } operand;
 
-place place_of(const void *address);
-const char *memory_kind_name(memory_kind kind);
-
 cushim_status check_size(const char *name, int64_t size);
 cushim_status check_leading_dimension(const char *name, int64_t ld, int64_t rows);
 
 /* Finds where the array lies, and refuses it if the extent does not fit. */
-cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes);
+cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes,
+                            shortcut allowed);
 
 /* Refuses memory that kernels of the current context, `home`, cannot address. */
 cushim_status operand_check_reach(const operand *checked, const context *home);

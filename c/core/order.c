@@ -3,11 +3,8 @@
 #include "core/context.h"
 #include "core/error.h"
 
-#include <sched.h>
-
 static tracker queued;
-/* Held for well under a microsecond, so waiters spin before they sleep. */
-static pthread_mutex_t tracking = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static latch tracking;
 
 static stream *stream_of(timeline *line) { return (stream *)line; }
 
@@ -15,14 +12,14 @@ static stream *stream_of(timeline *line) { return (stream *)line; }
  * reached the back end. */
 static cushim_status mark(stream *source, uint64_t ticket, uint64_t launched) {
   cushim_status status = CUSHIM_SUCCESS;
-  pthread_mutex_lock(&source->marking);
+  latch_take(&source->marking);
   if (source->mark_covers < ticket) {
     void *previous = context_enter(source->context);
     status = backend->record_event(source->mark, source->native);
     context_leave(source->context, previous);
     if (status == CUSHIM_SUCCESS) source->mark_covers = launched;
   }
-  pthread_mutex_unlock(&source->marking);
+  latch_release(&source->marking);
   return status;
 }
 
@@ -31,7 +28,8 @@ static cushim_status mark(stream *source, uint64_t ticket, uint64_t launched) {
 static cushim_status prepare(const dependency *wait) {
   stream *source = stream_of(wait->source);
   uint64_t launched = 0;
-  while ((launched = atomic_load(&source->launched)) < wait->ticket) sched_yield();
+  for (unsigned turns = 0; (launched = atomic_load(&source->launched)) < wait->ticket;)
+    back_off(&turns);
   return wait->needs_event ? mark(source, wait->ticket, launched) : CUSHIM_SUCCESS;
 }
 
@@ -46,10 +44,11 @@ static cushim_status carry_out(stream *queue, const dependencies *waits) {
 
 cushim_status order_begin(stream *queue, const memory_access *accesses, int count) {
   dependencies waits;
-  pthread_mutex_lock(&queue->launching);
-  pthread_mutex_lock(&tracking);
+  latch_take(&queue->launching);
+  latch_take(&tracking);
   const bool added = tracker_add_call(&queued, &queue->timeline, accesses, count, &waits);
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
+  queue->mark_afterwards = waits.mark_afterwards;
   const cushim_status status =
       added ? carry_out(queue, &waits) : FAIL(CUSHIM_OUT_OF_MEMORY, "the host is out of memory");
   return status == CUSHIM_SUCCESS ? status : order_end(queue, status);
@@ -57,20 +56,21 @@ cushim_status order_begin(stream *queue, const memory_access *accesses, int coun
 
 cushim_status order_end(stream *queue, cushim_status status) {
   const uint64_t ticket = queue->timeline.last;
-  if (queue->state == STREAM_FOREIGN) {
+  if (queue->mark_afterwards || queue->state == STREAM_FOREIGN) {
+    queue->mark_afterwards = false;
     const cushim_status marked = mark(queue, ticket, ticket);
     if (status == CUSHIM_SUCCESS) status = marked;
   }
   atomic_store_explicit(&queue->launched, ticket, memory_order_release);
-  pthread_mutex_unlock(&queue->launching);
+  latch_release(&queue->launching);
   return status;
 }
 
 cushim_status order_host_access(const memory_access *access) {
   dependencies waits;
-  pthread_mutex_lock(&tracking);
+  latch_take(&tracking);
   tracker_host_dependencies(&queued, access, &waits);
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
   for (int i = 0; i < waits.count; i++) {
     stream *source = stream_of(waits.on[i].source);
     TRY(prepare(&waits.on[i]));
@@ -81,38 +81,38 @@ cushim_status order_host_access(const memory_access *access) {
 }
 
 cushim_status order_record_event(stream *queue, void *event, frontier *covered) {
-  pthread_mutex_lock(&queue->launching);
+  latch_take(&queue->launching);
   const cushim_status status = backend->record_event(event, queue->native);
   if (status == CUSHIM_SUCCESS) {
-    pthread_mutex_lock(&tracking);
+    latch_take(&tracking);
     tracker_record_event(&queued, &queue->timeline, covered);
-    pthread_mutex_unlock(&tracking);
+    latch_release(&tracking);
   }
-  pthread_mutex_unlock(&queue->launching);
+  latch_release(&queue->launching);
   return status;
 }
 
 cushim_status order_wait_event(stream *queue, void *event, const frontier *covered) {
-  pthread_mutex_lock(&queue->launching);
+  latch_take(&queue->launching);
   const cushim_status status = backend->wait_for_event(queue->native, event);
   if (status == CUSHIM_SUCCESS) {
-    pthread_mutex_lock(&tracking);
+    latch_take(&tracking);
     tracker_wait_event(&queued, &queue->timeline, covered);
-    pthread_mutex_unlock(&tracking);
+    latch_release(&tracking);
   }
   return order_end(queue, status);
 }
 
 void order_note_event_finished(const frontier *covered) {
-  pthread_mutex_lock(&tracking);
+  latch_take(&tracking);
   tracker_finished_event(&queued, covered);
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
 }
 
 void order_note_finished(stream *queue, uint64_t ticket) {
-  pthread_mutex_lock(&tracking);
+  latch_take(&tracking);
   tracker_finished(&queued, &queue->timeline, ticket);
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
 }
 
 cushim_status order_finish_stream(stream *queue, bool wait) {
@@ -125,13 +125,13 @@ cushim_status order_finish_stream(stream *queue, bool wait) {
 cushim_status order_finish_context(const context *current) {
   dependencies work;
   work.count = 0;
-  pthread_mutex_lock(&tracking);
+  latch_take(&tracking);
   for (int lane = 0; lane < queued.lanes; lane++) {
     timeline *line = queued.owner[lane];
     if (line->context == current)
       work.on[work.count++] = (dependency){line, atomic_load(&stream_of(line)->launched), false};
   }
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
   TRY(backend->synchronize_device());
   for (int i = 0; i < work.count; i++)
     order_note_finished(stream_of(work.on[i].source), work.on[i].ticket);
@@ -141,23 +141,23 @@ cushim_status order_finish_context(const context *current) {
 /* CUDA's own order is trusted only for a stream that is certainly alive. */
 static void change_state(stream *queue, stream_state state) {
   const bool blocking = state == STREAM_OWN && queue->traits.flags == CUSHIM_STREAM_DEFAULT;
-  pthread_mutex_lock(&tracking);
+  latch_take(&tracking);
   queue->timeline.implicit = blocking ? IMPLICIT_BLOCKING : IMPLICIT_NONE;
-  pthread_mutex_unlock(&tracking);
+  latch_release(&tracking);
   queue->state = state;
 }
 
 cushim_status order_succeed(stream *queue, stream_state state) {
   cushim_status status = CUSHIM_SUCCESS;
-  pthread_mutex_lock(&queue->launching);
+  latch_take(&queue->launching);
   if (queue->timeline.last) status = backend->wait_for_event(queue->native, queue->mark);
   if (status == CUSHIM_SUCCESS) change_state(queue, state);
-  pthread_mutex_unlock(&queue->launching);
+  latch_release(&queue->launching);
   return status;
 }
 
 cushim_status order_disown(stream *queue) {
-  pthread_mutex_lock(&queue->launching);
+  latch_take(&queue->launching);
   change_state(queue, STREAM_FOREIGN);
   return order_end(queue, CUSHIM_SUCCESS);
 }

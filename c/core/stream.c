@@ -7,6 +7,7 @@
 #include "core/order.h"
 #include "core/thread.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum { BUCKETS = 256 };
@@ -41,8 +42,6 @@ static cushim_status add_record(const void *key, cushim_stream native, const con
     fresh->state = STREAM_OWN;
     fresh->timeline.implicit = IMPLICIT_LEGACY;
   }
-  pthread_mutex_init(&fresh->launching, NULL);
-  pthread_mutex_init(&fresh->marking, NULL);
   fresh->next_known = atomic_load(bucket_of(key));
   atomic_store(bucket_of(key), fresh);
   *record = fresh;

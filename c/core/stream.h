@@ -3,10 +3,8 @@
 #define CUSHIM_CORE_STREAM_H
 
 #include "core/backend.h"
+#include "core/latch.h"
 #include "core/tracker.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
 
 typedef enum stream_state {
   STREAM_FOREIGN, /* may be destroyed behind cushim's back */
@@ -20,15 +18,16 @@ typedef struct stream {
   cushim_stream native;
   const context *context;
   _Atomic(stream_state) state;
-  _Atomic uint64_t identity; /* of a foreign stream */
+  _Atomic uint64_t identity; /* 0 for the legacy stream */
   stream_traits traits;
   struct stream *next_known, *next_retired;
 
-  pthread_mutex_t launching; /* held from a call's ticket to its last launch */
+  latch launching;           /* held from a call's ticket to its last launch */
   _Atomic uint64_t launched; /* the latest ticket that the back end has received */
+  bool mark_afterwards;
   stream_scratch *scratch;
 
-  pthread_mutex_t marking;
+  latch marking;
   void *mark; /* the event that other streams wait on */
   uint64_t mark_covers;
 } stream;

@@ -5,6 +5,8 @@
 #include "core/order.h"
 #include "core/stream.h"
 
+#include <pthread.h>
+
 /* The latest QUARANTINED are not reused. Beyond MOST_RETIRED the oldest is really destroyed. */
 enum { QUARANTINED = 64, MOST_RETIRED = 1024 };
 

@@ -13,11 +13,14 @@ typedef struct context {
   int device;
   int multiprocessors;
   bool addresses_ordinary_memory;
+  bool launches_early; /* a kernel may start before the previous one has ended */
 } context;
 
 /* Room for any scalar argument, the five parameters of rotm included. */
-typedef struct scalar_value {
+typedef union scalar_value {
   alignas(16) char bytes[48];
+  float singles[12];
+  double doubles[6];
 } scalar_value;
 
 enum { MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
@@ -54,7 +57,8 @@ typedef struct blas_target {
   const context *context;
   void *engine;
   cushim_stream stream;
-  stream_scratch *scratch; /* only for reductions */
+  uint64_t stream_identity; /* differs for a new stream at an old address */
+  stream_scratch *scratch;  /* only for reductions */
   element_type type;
   bool scalars_on_device;
   result_address result;

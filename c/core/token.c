@@ -36,7 +36,7 @@ cushim_status token_take(const token_kind *kind, const context *home, pooled **o
   pooled *fresh = calloc(1, kind->object_bytes);
   REQUIRE_MEMORY(fresh);
   fresh->context = home;
-  cushim_status status = kind->set_up(fresh);
+  cushim_status status = kind->set_up ? kind->set_up(fresh) : CUSHIM_SUCCESS;
   if (status == CUSHIM_SUCCESS) status = enrol(kind, fresh);
   if (status == CUSHIM_SUCCESS)
     *object = fresh;

@@ -24,7 +24,7 @@ typedef struct token_kind {
   cushim_status refusal;
   uint16_t tag;
   size_t object_bytes;
-  cushim_status (*set_up)(pooled *zeroed); /* once for each object */
+  cushim_status (*set_up)(pooled *zeroed); /* once for each object; may be NULL */
   struct token_pool *pool;
 } token_kind;
 

@@ -36,22 +36,26 @@ static void note_conflict(conflicts *found, int lane, uint64_t ticket) {
 
 static void find_conflicts(tracker *state, const frontier *seen, const memory_access *access,
                            conflicts *found) {
-  for (const access_log *log = *bucket_of(state, access); log; log = log->next) {
+  for (access_log *log = *bucket_of(state, access); log; log = log->next) {
     if (!log->writes && !access->writes) continue;
     const uint64_t ordered = ordered_up_to(state, seen, log->lane);
     if (log->latest <= ordered) continue;
     const uint64_t ticket = access_log_latest_overlap(log, &access->region, ordered);
-    if (ticket) note_conflict(found, log->lane, ticket);
+    if (!ticket) continue;
+    note_conflict(found, log->lane, ticket);
+    log->awaited = true;
   }
+}
+
+static void set_mark(const tracker *state, timeline *line) {
+  line->marked = line->last;
+  advance(state, &line->seen_at_mark, &line->seen);
 }
 
 /* An earlier mark that reaches far enough saves an event, and waits for less. */
 static dependency depend_on_mark(const tracker *state, int lane, uint64_t ticket) {
   timeline *source = state->owner[lane];
-  if (source->seen_at_mark.ticket[lane] < ticket) {
-    source->marked = source->last;
-    advance(state, &source->seen_at_mark, &source->seen);
-  }
+  if (source->seen_at_mark.ticket[lane] < ticket) set_mark(state, source);
   return (dependency){source, source->marked, true};
 }
 
@@ -95,6 +99,7 @@ static access_log *log_for(tracker *state, int lane, const memory_access *access
   spare->lane = lane;
   spare->writes = access->writes;
   spare->reserved = ticket;
+  spare->awaited = false;
   access_log_clear(spare);
   return spare;
 }
@@ -115,8 +120,10 @@ bool tracker_add_call(tracker *state, timeline *line, const memory_access *acces
   const bool has_lane = line->lane_since != 0;
   const int own = has_lane ? line->lane : choose_lane(state);
   waits->count = 0;
+  waits->mark_afterwards = false;
+  access_log *logs[TRACKER_ACCESSES];
   for (int i = 0; i < count; i++)
-    if (!log_for(state, own, &accesses[i], ticket)) return false;
+    if (!(logs[i] = log_for(state, own, &accesses[i], ticket))) return false;
 
   conflicts found;
   found.lanes = 0;
@@ -140,9 +147,12 @@ bool tracker_add_call(tracker *state, timeline *line, const memory_access *acces
 
   if (!has_lane) take_lane(state, line, own, ticket);
   line->last = line->seen.ticket[own] = ticket;
-  for (int i = 0; i < count; i++)
-    access_log_add(log_for(state, own, &accesses[i], ticket), &accesses[i].region, ticket,
-                   state->done.ticket[own]);
+  for (int i = 0; i < count; i++) {
+    access_log_add(logs[i], &accesses[i].region, ticket, state->done.ticket[own]);
+    waits->mark_afterwards |= logs[i]->awaited;
+    logs[i]->awaited = false;
+  }
+  if (waits->mark_afterwards) set_mark(state, line);
   return true;
 }
 

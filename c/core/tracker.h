@@ -9,7 +9,7 @@
 
 #include "core/region.h"
 
-enum { TRACKER_LANES = 64, TRACKER_BUCKETS = 512, TRACKER_RECORDS = 64 };
+enum { TRACKER_LANES = 64, TRACKER_BUCKETS = 512, TRACKER_RECORDS = 64, TRACKER_ACCESSES = 12 };
 
 typedef struct frontier {
   uint64_t ticket[TRACKER_LANES];
@@ -44,6 +44,9 @@ typedef struct dependency {
 } dependency;
 
 typedef struct dependencies {
+  /* In a loop, what was awaited last time will be again. An event straight after the call then
+   * spares the waiter whatever else the stream has queued by the time it asks. */
+  bool mark_afterwards;
   int count;
   dependency on[TRACKER_LANES];
 } dependencies;

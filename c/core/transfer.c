@@ -150,8 +150,10 @@ static cushim_status run_transfer(transfer *job) {
   const extent *asked = &job->from.asked;
   TRY(check_types(job));
   if (asked->rows == 0 || asked->cols == 0) return choose_stream(job, &queue);
-  TRY(operand_check(&job->from.checked, &job->from.data, asked, false));
-  TRY(operand_check(&job->to.checked, &job->to.data, &job->to.asked, true));
+  TRY(operand_check(&job->from.checked, &job->from.data, asked, false,
+                    job->kind == CUSHIM_MEMCPY_DEVICE_TO_HOST ? TRUST_OWN : ASK_ALWAYS));
+  TRY(operand_check(&job->to.checked, &job->to.data, &job->to.asked, true,
+                    job->kind == CUSHIM_MEMCPY_HOST_TO_DEVICE ? TRUST_OWN : ASK_ALWAYS));
   TRY(choose_stream(job, &queue));
 
   copy_job copy;

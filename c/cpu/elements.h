@@ -7,26 +7,15 @@
 #include <complex.h>
 
 static inline double complex element_read(element_type type, const void *address) {
-  const float *single = address;
-  const double *wide = address;
-  const bool pair = type_is_complex(type);
-  union {
-    double parts[2];
-    double complex value;
-  } read;
-  for (int i = 0; i < 2; i++)
-    read.parts[i] = i > pair ? 0 : real_type(type) == TYPE_R4 ? single[i] : wide[i];
-  return read.value;
+  const bool single = real_type(type) == TYPE_R4;
+  return __builtin_complex(real_at(single, address, 0),
+                           type_is_complex(type) ? real_at(single, address, 1) : 0.0);
 }
 
 static inline void element_write(element_type type, void *address, double complex value) {
-  const double parts[2] = {creal(value), cimag(value)};
-  for (int i = 0; i <= type_is_complex(type); i++) {
-    if (real_type(type) == TYPE_R4)
-      ((float *)address)[i] = (float)parts[i];
-    else
-      ((double *)address)[i] = parts[i];
-  }
+  const bool single = real_type(type) == TYPE_R4;
+  set_real_at(single, address, 0, creal(value));
+  if (type_is_complex(type)) set_real_at(single, address, 1, cimag(value));
 }
 
 /* Element i of a BLAS vector of n. */

@@ -1,14 +1,13 @@
 /* The Level 1 routines that CBLAS lacks, or that optimised libraries get wrong at the edges. */
+#include "core/complex_rotg.h"
 #include "cpu/cblas_support.h"
 #include "cpu/elements.h"
 
-/* From BLAS and LAPACK proper: not every CBLAS has them. */
+/* From LAPACK. */
 void crot_(const int *n, void *x, const int *incx, void *y, const int *incy, const void *c,
            const void *s);
 void zrot_(const int *n, void *x, const int *incx, void *y, const int *incy, const void *c,
            const void *s);
-void clartg_(const void *f, const void *g, void *c, void *s, void *r);
-void zlartg_(const void *f, const void *g, void *c, void *s, void *r);
 
 /* A loop, because OpenBLAS stores zeros for a zero factor where the reference keeps a NaN. */
 static cushim_status scale(element_type type, element_type factor_type, const array *alpha,
@@ -60,12 +59,8 @@ cushim_status cpu_complex_rot(const blas_target *target, const complex_rot_args 
   return CUSHIM_SUCCESS;
 }
 
-/* Since LAPACK 3.10 the complex rotg and lartg are one algorithm. */
 cushim_status cpu_complex_rotg(const blas_target *target, const complex_rotg_args *args) {
-  double complex r = 0;
-  void *a = host_view(args->a.data);
-  (target->type == TYPE_C4 ? clartg_ : zlartg_)(a, host_view(args->b.data), host_view(args->c.data),
-                                                host_view(args->s.data), &r);
-  element_write(target->type, a, element_read(target->type, &r));
+  complex_rotg(target->type == TYPE_C4, host_view(args->a.data), host_view(args->b.data),
+               host_view(args->c.data), host_view(args->s.data));
   return CUSHIM_SUCCESS;
 }

@@ -33,6 +33,7 @@ static cushim_status describe_context(context *current) {
   TRY_CUDA(cudaGetDevice(&current->device));
   TRY_CUDA(cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, current->device));
   current->addresses_ordinary_memory = pageable;
+  TRY(cuda_can_launch_early(&current->launches_early));
   return cuda_status(cudaDeviceGetAttribute(&current->multiprocessors,
                                             cudaDevAttrMultiProcessorCount, current->device));
 }

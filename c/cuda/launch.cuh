@@ -4,14 +4,34 @@
 
 #include <cuda_runtime.h>
 
+struct launch_shape {
+  int64_t blocks;
+  int threads;
+  cudaStream_t stream;
+  // Lets the launch overlap the end of the previous kernel, which saves about half a microsecond.
+  // The kernel must then begin with wait_for_previous_kernel.
+  bool early = false;
+};
+
+inline __device__ void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
 // Unlike <<<>>>, this returns the launch's own error and not one left by other code.
 template <class... Parameters, class... Arguments>
-cushim_status launch(void (*kernel)(Parameters...), int64_t blocks, int threads,
-                     cudaStream_t stream, const Arguments &...arguments) {
-  cudaLaunchConfig_t config = {};
-  config.gridDim = static_cast<unsigned>(blocks);
-  config.blockDim = threads;
-  config.stream = stream;
+cushim_status launch(void (*kernel)(Parameters...), launch_shape shape,
+                     const Arguments &...arguments) {
+  cudaLaunchAttribute early;
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config = {static_cast<unsigned>(shape.blocks),
+                                     static_cast<unsigned>(shape.threads),
+                                     0,
+                                     shape.stream,
+                                     &early,
+                                     shape.early};
   return cuda_status(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

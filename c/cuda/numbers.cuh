@@ -17,12 +17,36 @@ template <class R> __device__ complex_of<R> operator*(complex_of<R> a, complex_o
   return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
+template <class R> __device__ complex_of<R> operator-(complex_of<R> a, complex_of<R> b) {
+  return {a.re - b.re, a.im - b.im};
+}
+
+template <class R> __device__ complex_of<R> operator*(R a, complex_of<R> b) {
+  return {a * b.re, a * b.im};
+}
+
+template <class R> __device__ bool is_zero(R x) { return x == 0; }
+template <class R> __device__ bool is_zero(complex_of<R> x) { return x.re == 0 && x.im == 0; }
+
 template <class R> __device__ R conjugate(R x) { return x; }
 template <class R> __device__ complex_of<R> conjugate(complex_of<R> x) { return {x.re, -x.im}; }
 
 // BLAS measures a complex number by |re| + |im|.
 template <class R> __device__ R magnitude(R x) { return fabs(x); }
 template <class R> __device__ R magnitude(complex_of<R> x) { return fabs(x.re) + fabs(x.im); }
+
+// A BLAS vector, from its first element.
+template <class T> struct strided {
+  T *first;
+  int64_t step;
+
+  static strided from(const array &x, int64_t inc, int64_t n) {
+    T *lowest = static_cast<T *>(x.data);
+    return {inc < 0 ? lowest + (1 - n) * inc : lowest, inc};
+  }
+
+  __device__ T &operator[](int64_t i) const { return first[i * step]; }
+};
 
 // Calls `work` with a value of the element type.
 template <class Work> cushim_status with_type(element_type type, Work work) {

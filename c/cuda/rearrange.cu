@@ -43,9 +43,9 @@ cushim_status cuda_rearrange(cushim_stream stream, const layout *to, int64_t to_
                       : unit == 2 ? rearrange<uint16_t>
                                   : rearrange<uint8_t>;
   const int64_t blocks = smaller(divide_up(bytes / unit, threads), most_blocks);
-  return launch(kernel, blocks, threads, stream, *to, to_at, *from, from_at, bytes);
+  return launch(kernel, {blocks, threads, stream}, *to, to_at, *from, from_at, bytes);
 }
 
 cushim_status cuda_store(cushim_stream stream, scalar_value *to, const scalar_value *value) {
-  return launch(store, 1, 1, stream, to, *value);
+  return launch(store, {1, 1, stream}, to, *value);
 }

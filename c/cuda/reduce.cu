@@ -17,23 +17,19 @@ template <class T> struct alignas(16) pack {
   T at[size];
 };
 
-template <class T> struct strided {
-  const T *first;
-  int64_t step;
+template <class T> __device__ bool loads_packs(strided<T> x) {
+  return x.step == 1 && reinterpret_cast<uintptr_t>(x.first) % sizeof(pack<T>) == 0;
+}
 
-  __device__ bool loads_packs() const {
-    return step == 1 && reinterpret_cast<uintptr_t>(first) % sizeof(pack<T>) == 0;
-  }
-
-  template <bool whole> __device__ pack<T> load(int64_t index, int64_t n) const {
-    if (whole) return *reinterpret_cast<const pack<T> *>(first + index);
-    pack<T> loaded = {};
+template <bool whole, class T>
+__device__ pack<T> load(strided<T> x, int64_t index, int gap, int64_t n) {
+  if (whole) return *reinterpret_cast<const pack<T> *>(x.first + index);
+  pack<T> loaded = {};
 #pragma unroll
-    for (int i = 0; i < pack<T>::size; i++)
-      if (index + i < n) loaded.at[i] = first[(index + i) * step];
-    return loaded;
-  }
-};
+  for (int i = 0; i < pack<T>::size; i++)
+    if (index + i * gap < n) loaded.at[i] = x[index + i * gap];
+  return loaded;
+}
 
 template <class Op> struct tiling {
   static constexpr int loads = 4; // packs of each vector that a thread has in flight
@@ -44,18 +40,21 @@ template <class Op, bool whole, class T>
 __device__ void add_tile(typename Op::state &state, strided<T> x, strided<T> y, int64_t start,
                          int64_t n) {
   constexpr int loads = tiling<Op>::loads;
-  const int64_t first = start + threadIdx.x * pack<T>::size;
+  // With an increment, neighbouring threads take neighbouring elements, to share cache lines.
+  const bool packed = whole || (x.step == 1 && y.step == 1);
+  const int gap = packed ? 1 : threads;
+  const int64_t first = start + threadIdx.x * (packed ? pack<T>::size : 1);
   pack<T> xs[loads], ys[loads];
 #pragma unroll
   for (int k = 0; k < loads; k++) {
-    xs[k] = x.template load<whole>(first + k * tiling<Op>::row, n);
-    ys[k] = Op::reads_y ? y.template load<whole>(first + k * tiling<Op>::row, n) : xs[k];
+    xs[k] = load<whole>(x, first + k * tiling<Op>::row, gap, n);
+    ys[k] = Op::reads_y ? load<whole>(y, first + k * tiling<Op>::row, gap, n) : xs[k];
   }
 #pragma unroll
   for (int k = 0; k < loads; k++) {
 #pragma unroll
     for (int i = 0; i < pack<T>::size; i++) {
-      const int64_t index = first + k * tiling<Op>::row + i;
+      const int64_t index = first + k * tiling<Op>::row + i * gap;
       if (whole || index < n) Op::add(state, xs[k].at[i], ys[k].at[i], index);
     }
   }
@@ -73,9 +72,10 @@ template <class Op, class T>
 __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
     reduce(strided<T> x, strided<T> y, int64_t n, stream_scratch *scratch, result_address result) {
   constexpr int64_t tile = tiling<Op>::tile;
+  wait_for_previous_kernel();
   auto state = Op::empty();
   int64_t start = blockIdx.x * tile;
-  if (x.loads_packs() && y.loads_packs())
+  if (loads_packs(x) && loads_packs(y))
     for (; start + tile <= n; start += gridDim.x * tile) add_tile<Op, true>(state, x, y, start, n);
   for (; start < n; start += gridDim.x * tile) add_tile<Op, false>(state, x, y, start, n);
   state = merge_block<Op>(state);
@@ -104,11 +104,6 @@ __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
   }
 }
 
-template <class T> strided<T> strided_from(const array &x, int64_t inc, int64_t n) {
-  const T *lowest = static_cast<const T *>(x.data);
-  return {inc < 0 ? lowest + (1 - n) * inc : lowest, inc};
-}
-
 template <class Op>
 cushim_status run(const blas_target *target, int64_t n, const array &x, int64_t incx,
                   const array &y, int64_t incy) {
@@ -116,8 +111,9 @@ cushim_status run(const blas_target *target, int64_t n, const array &x, int64_t 
   const int64_t most = smaller(target->context->multiprocessors * blocks_per_multiprocessor,
                                SCRATCH_BYTES / sizeof(typename Op::state));
   const int64_t blocks = larger(1, smaller(divide_up(n, tiling<Op>::tile), most));
-  return launch(reduce<Op, T>, blocks, threads, target->stream, strided_from<T>(x, incx, n),
-                strided_from<T>(y, incy, n), n, target->scratch, target->result);
+  return launch(reduce<Op, T>, {blocks, threads, target->stream, target->context->launches_early},
+                strided<T>::from(x, incx, n), strided<T>::from(y, incy, n), n, target->scratch,
+                target->result);
 }
 
 template <template <class> class Op, class Args>

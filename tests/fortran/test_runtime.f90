@@ -32,7 +32,7 @@ contains
     call ok(cublasGetStream(h, got))
     call ok(cublasSetPointerMode(h, CUBLAS_POINTER_MODE_DEVICE))
     call ok(cublasGetPointerMode(h, mode))
-    call check(got == stream .and. mode == CUBLAS_POINTER_MODE_DEVICE, "a handle keeps its settings")
+    call check(got == stream .and. mode == CUBLAS_POINTER_MODE_DEVICE, "a handle's settings")
     call ok(cublasDestroy(h))
     call ok(cublasCreate(h))
     call ok(cublasGetStream(h, got))

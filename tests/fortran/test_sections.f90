@@ -1,4 +1,4 @@
-!> A section means its elements in order. Random sections are compared with Fortran's own arithmetic.
+!> A section means its elements in order. Random sections are compared with plain Fortran.
 program test_sections
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use checks
@@ -134,7 +134,8 @@ contains
     call cublasDgemm("No transpose", "t", 2, 3, 4, one, a(2:3, 1:7:2, 1), 2, a(5, 2, 2), side, &
                      zero, b(4:5, 3, 2:4), 2)
     host_b(4:5, 3, 2:4) = matmul(host_a(2:3, 1:7:2, 1), transpose(host_a(5:7, 2:5, 2)))
-    call cublasDgemm("n", "n", 1, 2, side, one, a(3, :, 1), 1, a(:, 1, 2), side, zero, b(1, 1:2, 9), 1)
+    call cublasDgemm("n", "n", 1, 2, side, one, a(3, :, 1), 1, a(:, 1, 2), side, &
+                     zero, b(1, 1:2, 9), 1)
     host_b(1, 1:2, 9) = matmul(host_a(3, :, 1), host_a(:, 1:2, 2))
     call check(holds(b, host_b), "blocks, rows and a column that starts a block")
     call check(same(cublasDasum(3, a(2:4, 2:4, 1), 4), host_a(2, 2, 1) + host_a(3, 3, 1) + &

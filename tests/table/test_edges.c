@@ -77,7 +77,10 @@ static void special_values(const routine_entry *routine) {
 
 /* Whether a zero factor hides a NaN in `poisoned`, as it does in the oracle. */
 static void zero_times_nan(const char *name, const char *factor, const char *poisoned) {
-  for (scalar_home home = SCALARS_ON_HOST; home <= SCALARS_ON_DEVICE; home++) {
+  /* cuBLAS's gemm reads A whatever the value of an alpha on the device. */
+  const bool input = poisoned[0] == 'a';
+  for (scalar_home home = SCALARS_ON_HOST; home <= (input ? SCALARS_ON_HOST : SCALARS_ON_DEVICE);
+       home++) {
     sample call;
     testing("%s, %s = 0 over NaN, scalars %d", name, factor, home);
     sample_make(&call, find_routine(name), &(sample_rules){5, 9, .scalars = home});

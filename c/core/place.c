@@ -1,0 +1,106 @@
+#include "core/place.h"
+
+#include "core/address.h"
+#include "core/startup.h"
+
+#include <stdatomic.h>
+
+enum { OWN_BITS = 19, DEVICE_BITS = 8, HINTS = 8 };
+
+/* cushim's device allocations, by their start. One that loses its slot counts as foreign. */
+static struct own_slot {
+  _Atomic uintptr_t base;
+  _Atomic uint64_t bytes_and_device;
+} own[1 << OWN_BITS];
+static atomic_flag writing_own = ATOMIC_FLAG_INIT;
+
+/* This thread's recent allocations, which lead from an address inside one to its slot. */
+static _Thread_local struct {
+  uintptr_t base[HINTS], bytes[HINTS];
+  unsigned next;
+} hints;
+
+/* Around all the pinned memory that any call has used. */
+static _Atomic uintptr_t pinned_start = UINTPTR_MAX, pinned_end;
+
+const char *memory_kind_name(memory_kind kind) {
+  static const char *const names[] = {"ordinary host memory", "pinned host memory",
+                                      "managed memory", "device memory", "in no allocation"};
+  return names[kind];
+}
+
+static struct own_slot *slot_of(uintptr_t base) {
+  return &own[base * UINT64_C(0x9E3779B97F4A7C15) >> (64 - OWN_BITS)];
+}
+
+/* Skipped while another thread writes: forgetting costs only speed. */
+void place_remember_own(const void *base, int64_t bytes, int device) {
+  cushim_core_forget_own(base);
+  if (atomic_flag_test_and_set(&writing_own)) return;
+  struct own_slot *slot = slot_of((uintptr_t)base);
+  slot->base = 0;
+  slot->bytes_and_device = (uint64_t)bytes << DEVICE_BITS | (uint64_t)device;
+  slot->base = (uintptr_t)base;
+  atomic_flag_clear(&writing_own);
+}
+
+void cushim_core_forget_own(const void *base) {
+  uintptr_t expected = (uintptr_t)base;
+  atomic_compare_exchange_strong(&slot_of(expected)->base, &expected, 0);
+}
+
+static bool find_own(uintptr_t base, uintptr_t address, place *found) {
+  const struct own_slot *slot = slot_of(base);
+  if (!base || slot->base != base) return false;
+  const uint64_t packed = slot->bytes_and_device;
+  *found = (place){MEMORY_DEVICE, (int)(packed % (1 << DEVICE_BITS)), (char *)base,
+                   (int64_t)(packed >> DEVICE_BITS)};
+  return slot->base == base && address - base < (uint64_t)found->bytes;
+}
+
+static bool find_own_around(uintptr_t address, place *found) {
+  for (int i = 0; i < HINTS; i++)
+    if (address - hints.base[i] < hints.bytes[i] && find_own(hints.base[i], address, found))
+      return true;
+  return find_own(address, address, found);
+}
+
+bool place_is_known(const void *address, shortcut allowed, place *found) {
+  const uintptr_t at = (uintptr_t)address;
+  if (allowed == TRUST_VARIABLES && address_is_variable(address)) {
+    *found = (place){.kind = MEMORY_ORDINARY};
+    return at < pinned_start || at >= pinned_end;
+  }
+  return allowed != ASK_ALWAYS && find_own_around(at, found);
+}
+
+static void note_pinned(const place *found) {
+  const uintptr_t start = (uintptr_t)found->base, end = start + found->bytes;
+  uintptr_t seen = pinned_start;
+  while (start < seen && !atomic_compare_exchange_weak(&pinned_start, &seen, start)) continue;
+  seen = pinned_end;
+  while (end > seen && !atomic_compare_exchange_weak(&pinned_end, &seen, end)) continue;
+}
+
+static void update_own(uintptr_t address, const place *found) {
+  place known;
+  if (find_own_around(address, &known)) {
+    /* They differ if other code has freed the memory. */
+    if (found->kind != MEMORY_DEVICE || known.base != found->base || known.bytes != found->bytes ||
+        known.device != found->device)
+      cushim_core_forget_own(known.base);
+  } else if (found->kind == MEMORY_DEVICE && find_own((uintptr_t)found->base, address, &known)) {
+    const unsigned i = hints.next++ % HINTS;
+    hints.base[i] = (uintptr_t)found->base;
+    hints.bytes[i] = found->bytes;
+    if (known.bytes != found->bytes) cushim_core_forget_own(known.base);
+  }
+}
+
+place place_of(const void *address) {
+  place found = backend->locate(address);
+  if (found.kind == MEMORY_ORDINARY && !address_was_readable(address)) found.kind = MEMORY_NONE;
+  if (found.kind == MEMORY_PINNED) note_pinned(&found);
+  update_own((uintptr_t)address, &found);
+  return found;
+}

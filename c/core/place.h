@@ -1,0 +1,26 @@
+/* Finds where an address lies. Asking the driver costs up to a tenth of a launch, so two kinds of
+ * answer are known without it. Nothing is remembered about memory that other code allocated. */
+#ifndef CUSHIM_CORE_PLACE_H
+#define CUSHIM_CORE_PLACE_H
+
+#include "core/backend.h"
+
+const char *memory_kind_name(memory_kind kind);
+
+/* Asks the back end. */
+place place_of(const void *address);
+
+typedef enum shortcut {
+  ASK_ALWAYS,
+  TRUST_OWN,      /* cushim's own device memory */
+  TRUST_VARIABLES /* and the stack and static variables, where no call has used them pinned */
+} shortcut;
+
+/* False if the back end must be asked. */
+bool place_is_known(const void *address, shortcut allowed, place *found);
+
+void place_remember_own(const void *base, int64_t bytes, int device);
+/* For memory that is freed, or that other code may free. */
+CUSHIM_API void cushim_core_forget_own(const void *base);
+
+#endif
