@@ -120,6 +120,8 @@ int main(int argc, char **argv) {
   compare_handles();
   compare_dot_accumulate();
   compare_pipeline();
+  compare_threads();
+  compare_among_allocations();
   compare_routines();
 
   qsort(rows, row_count, sizeof *rows, worst_first);

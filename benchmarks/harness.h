@@ -28,6 +28,8 @@ void compare(const comparison *work);
 
 void compare_routines(void);
 void compare_handles(void);
+void compare_threads(void);
+void compare_among_allocations(void);
 void compare_dot_accumulate(void);
 void compare_pipeline(void);
 

@@ -50,6 +50,16 @@ need_build_tools() {
   fi
 }
 
+have_libfuzzer() {
+  compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*"
+}
+
+need_fuzz_tools() {
+  need clang command -v clang
+  need libclang-rt-dev have_libfuzzer
+  install_missing
+}
+
 need_lint_tools() {
   need clang-format command -v clang-format
   need clang-tidy command -v run-clang-tidy

@@ -5,6 +5,11 @@ if(CUSHIM_FORTRAN)
   add_executable(dot_accumulate dot_accumulate.f90)
   target_link_libraries(dot_accumulate PRIVATE cushim::fortran)
   list(APPEND programs dot_accumulate)
+
+  find_package(OpenMP REQUIRED COMPONENTS Fortran)
+  add_executable(openmp_threads openmp_threads.f90)
+  target_link_libraries(openmp_threads PRIVATE cushim::fortran OpenMP::OpenMP_Fortran)
+  add_test(NAME example.openmp_threads COMMAND openmp_threads 100000)
 endif()
 
 foreach(program IN LISTS programs)

@@ -116,6 +116,7 @@ CUSHIM_API cushim_status cushim_malloc(void **pointer, int64_t bytes);
 CUSHIM_API cushim_status cushim_free(void *pointer);
 CUSHIM_API cushim_status cushim_malloc_host(void **pointer, int64_t bytes);
 CUSHIM_API cushim_status cushim_free_host(void *pointer);
+CUSHIM_API cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes);
 
 /* ---- Transfers. Each is done with ordinary host memory when it returns. ---- */
 

@@ -23,15 +23,37 @@ endfunction()
 cushim_test(c/test_dot_accumulate.c LINK cushim)
 cushim_test(c/test_random_programs.c LINK cushim)
 cushim_test(c/test_transfers.c LINK cushim)
+cushim_test(c/test_mistakes.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
+cushim_test(c/test_ordinary_code.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
+cushim_test(c/test_threads.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
+cushim_test(c/test_flat_memory.c LINK cushim)
 also_unified(c.transfers)
+also_unified(c.mistakes)
+# It reads how much memory the whole device has free.
+set_tests_properties(c.flat_memory PROPERTIES RUN_SERIAL ON)
+
+function(dies name program argument expect forbid)
+  add_test(NAME dies.${name} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}>
+    -DARGUMENT=${argument} -DEXPECT=${expect} -DFORBID=${forbid}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/support/expect_death.cmake)
+  set_tests_properties(dies.${name} PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+dies(unknown_backend dot_accumulate_c 1 "cublasCreate: CUSHIM_BACKEND is 'gpu'" total
+     CUSHIM_BACKEND=gpu)
+dies(missing_gpu dot_accumulate_c 1 "cublasCreate: .*no (CUDA|cuda)" total
+     CUSHIM_BACKEND=CUDA CUDA_VISIBLE_DEVICES=-1)
 
 if(CUSHIM_CPU)
   cushim_test(internal/test_regions.c SOURCES ../c/choose_backend.c LINK cushim_core)
   cushim_test(internal/test_ordering.c LINK cushim_core cushim_cpu)
+  cushim_test(internal/test_out_of_memory.c LINK cushim_core cushim_cpu)
+  target_link_options(internal.out_of_memory PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 endif()
 
 if(CUSHIM_CUDA)
   cushim_test(gpu/test_overlap.cu LINK cushim)
+  cushim_test(gpu/test_foreign_code.cu LINK cushim)
 endif()
 
 if(NOT CUSHIM_FORTRAN)
@@ -56,14 +78,44 @@ endif()
 
 cushim_test(table/test_results.c LINK test_table)
 cushim_test(table/test_edges.c LINK test_table)
+cushim_test(table/test_refusals.c LINK test_table ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 also_unified(table.results)
+
+if(CUSHIM_CPU)
+  # Without libFuzzer it is only compiled.
+  add_library(fuzz_target OBJECT fuzz/fuzz_api.c)
+  target_link_libraries(fuzz_target PUBLIC test_table)
+endif()
+if(CUSHIM_FUZZ)
+  # It holds the library itself, to look behind the end of each allocation.
+  add_executable(fuzz_api ../c/choose_backend.c)
+  target_compile_definitions(fuzz_api PRIVATE CUSHIM_WITH_CPU)
+  target_link_libraries(fuzz_api PRIVATE fuzz_target test_support cushim_core cushim_cpu)
+  target_link_options(fuzz_api PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_api PROPERTIES LINKER_LANGUAGE C)
+  add_test(NAME fuzz COMMAND fuzz_api -seed=1 -runs=100000 -timeout=10)
+endif()
 
 add_library(fortran_checks STATIC fortran/checks.f90)
 target_link_libraries(fortran_checks PUBLIC cushim_fortran)
 cushim_test(fortran/test_runtime.f90 LINK fortran_checks ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 cushim_test(fortran/test_sections.f90 LINK fortran_checks)
+cushim_test(fortran/test_mistakes.f90 LINK fortran_checks)
+cushim_test(fortran/test_default_integer_8.f90 LINK cushim_fortran)
+target_compile_options(fortran.default_integer_8 PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-fdefault-integer-8>)
 cushim_test(fortran/test_fixed_form.f LINK fortran_checks)
 cushim_test(fortran/test_mixed.f90 SOURCES fortran/mixed_c_side.c LINK fortran_checks)
+
+add_executable(fatal fortran/fatal.f90)
+target_link_libraries(fatal PRIVATE fortran_checks)
+set(touched "cushim: host code touched device memory at 0x[0-9a-f]+. Copy with cudaMemcpy")
+set(chained "SIGSEGV|SEGV|Segmentation")
+dies(letter fatal letter "cushim: cublasDgemm: transa = 'q'" survived)
+dies(function fatal function "cushim: cublasDnrm2: x needs 72 bytes" survived)
+dies(abort fatal status "cublasDscal: x needs 72 bytes.*abort" survived CUSHIM_ON_ERROR=abort)
+dies(assignment fatal assignment "${touched}.*(${chained})" survived)
+dies(temporary fatal temporary "${touched}.*(${chained})" survived)
+dies(other_fault fatal other ${chained} "survived|touched")
 
 function(compile_error name source right wrong expect)
   add_test(NAME compile_error.${name} COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSOURCE=${source}
@@ -71,8 +123,17 @@ function(compile_error name source right wrong expect)
     -DMODULES=${PROJECT_BINARY_DIR}/modules
     -P ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/expect_error.cmake)
 endfunction()
+set(narrow_stream "argument [^ ]*stream.*integer\\(4\\)")
 compile_error(main_job ${PROJECT_SOURCE_DIR}/examples/dot_accumulate.f90
-  "integer(cuda_stream_kind)" integer "argument [^ ]*stream.*integer\\(4\\)")
+  "integer(cuda_stream_kind)" integer ${narrow_stream})
+set(calls ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/calls.f90)
+compile_error(stream_create ${calls} "Create(stream)" "Create(narrow)" ${narrow_stream})
+compile_error(get_stream ${calls} "(h, stream)" "(h, narrow)" ${narrow_stream})
+foreach(transfer 1 2 3 4)
+  compile_error(async_${transfer} ${calls} "${transfer}, stream)" "${transfer}, narrow)" ${narrow_stream})
+endforeach()
+compile_error(single_alpha ${calls} 2.0_real64 2.0 "argument [^ ]*alpha.*real\\(4\\)")
+compile_error(single_array ${calls} "_real64, host" "_real64, single" "argument [^ ]*x.*real\\(4\\)")
 
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
   -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples

@@ -58,6 +58,18 @@ static cushim_status release(bool pinned, void *pointer) {
   return backend->release(found.kind, pointer);
 }
 
+static cushim_status get_info(int64_t *free_bytes, int64_t *total_bytes) {
+  const context *current = NULL;
+  REQUIRE_OUTPUT(free_bytes);
+  REQUIRE_OUTPUT(total_bytes);
+  TRY(context_current(&current));
+  return backend->memory_info(free_bytes, total_bytes);
+}
+
+cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) {
+  return API_CALL("cudaMemGetInfo", get_info(free_bytes, total_bytes));
+}
+
 cushim_status cushim_malloc(void **pointer, int64_t bytes) {
   return API_CALL("cudaMalloc", allocate(MEMORY_DEVICE, pointer, bytes));
 }

@@ -79,8 +79,8 @@ cushim_status stream_register(cushim_stream native, stream_state state, stream *
 static cushim_status check_unknown(cushim_stream native) {
   const intptr_t value = (intptr_t)native;
   const bool narrow = value == (int32_t)value || value == (uint32_t)value;
-  const bool plausible =
-      value % (intptr_t)sizeof(void *) == 0 && cushim_core_address_is_readable(native);
+  const bool plausible = value % (intptr_t)sizeof(void *) == 0 && !address_is_variable(native) &&
+                         cushim_core_address_is_readable(native);
   if (plausible && !narrow) return CUSHIM_SUCCESS;
   for (const stream *whole = atomic_load(bucket_of(native)); whole; whole = whole->next_known)
     REQUIRE_OR(CUSHIM_INVALID_STREAM,

@@ -35,7 +35,7 @@ typedef struct model_stream {
   set before; /* the calls that precede whatever is launched here next */
 } model_stream;
 
-static model_stream legacy, made[MOST_STREAMS];
+static model_stream legacy, *made;
 static int made_count, waits, host_waits, current_call;
 static set finished, before_current;
 static uint64_t identities;
@@ -124,6 +124,7 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
   extern const backend_table cpu_backend;
   static const blas_table blas = {.gemm = gemm, .axpy = axpy};
   static backend_table table;
+  made = host_bytes(MOST_STREAMS * sizeof *made);
   table = cpu_backend;
   table.create_stream = create_stream;
   table.destroy_stream = destroy_stream;

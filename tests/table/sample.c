@@ -173,13 +173,15 @@ static long double tolerance(const sample *call, element_type type, number expec
   return type == TYPE_INTEGER ? 0 : 16 * epsilon * sqrtl(longest) * (4 + cabsl(expected));
 }
 
+static bool is_nan(number x) { return isnan(creall(x)) || isnan(cimagl(x)); }
+
 static bool buffer_matches(const sample *call, int index, const void *actual) {
   const parameter *item = &call->routine->parameters[index];
   const buffer *data = &call->buffers[index];
   if (memcmp(actual, data->expected, data->bytes) == 0) return true;
   for (int64_t i = 0; i < data->elements; i++) {
     const number got = load(item->type, actual, i), expected = load(item->type, data->expected, i);
-    if (got == expected || (got != got && expected != expected)) continue;
+    if (got == expected || (is_nan(got) && is_nan(expected))) continue;
     if (item->writes && cabsl(got - expected) <= tolerance(call, item->type, expected)) continue;
     fprintf(stderr, "%s[%ld] is (%Lg, %Lg), not (%Lg, %Lg)\n", item->name, (long)i, creall(got),
             cimagl(got), creall(expected), cimagl(expected));

@@ -1,0 +1,39 @@
+!> Mistakes that end the program. The argument picks one, and the test reads the output.
+program fatal
+  use, intrinsic :: iso_c_binding, only: c_f_pointer, c_intptr_t, c_null_ptr
+  use, intrinsic :: iso_fortran_env, only: real64
+  use checks
+  use cublas
+  implicit none
+
+  real(real64), parameter :: one = 1
+  real(real64), pointer, contiguous :: x(:), wild(:)
+  character(len=16) :: mistake
+  integer :: status
+
+  call get_command_argument(1, mistake)
+  call upload(x, counting(8))
+  select case (mistake)
+  case ("letter")
+    call cublasDgemm("q", "n", 1, 1, 1, one, x, 1, x, 1, one, x(2), 1)
+  case ("function")
+    print *, cublasDnrm2(9, x, 1)
+  case ("status")
+    status = cublasDscal_v2(cublasGetHandle(), 9, one, x, 1)
+  case ("assignment")
+    x = counting(8)
+  case ("temporary")
+    call takes_sequence(x(1:8:2))
+  case default
+    call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), wild, [8])
+    wild = counting(8)
+  end select
+  print *, "survived"
+
+contains
+
+  subroutine takes_sequence(values)
+    real(real64), intent(in) :: values(4)
+    print *, cublasDnrm2(4, values, 1)
+  end subroutine takes_sequence
+end program fatal
