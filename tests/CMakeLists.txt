@@ -135,6 +135,8 @@ endforeach()
 compile_error(single_alpha ${calls} 2.0_real64 2.0 "argument [^ ]*alpha.*real\\(4\\)")
 compile_error(single_array ${calls} "_real64, host" "_real64, single" "argument [^ ]*x.*real\\(4\\)")
 
+include(runtime_tests.cmake)
+
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
   -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples
   -DGENERATOR=${CMAKE_GENERATOR} -DCC=${CMAKE_C_COMPILER} -DFC=${CMAKE_Fortran_COMPILER}

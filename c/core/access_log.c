@@ -2,6 +2,8 @@
 
 #include "core/array.h"
 
+#include <string.h>
+
 void access_log_clear(access_log *log) {
   log->latest = log->added = log->older.ticket = 0;
   log->start = INT64_MAX;
@@ -25,16 +27,19 @@ static void fold_into_older(access_log *log, const access_record *record, uint64
 void access_log_add(access_log *log, const region *touched, uint64_t ticket, uint64_t finished) {
   log->latest = ticket;
   const int64_t end = region_end(touched);
+  const uint8_t tag = (uint64_t)touched->start * UINT64_C(0xD6E8FEB86659FD93) >> 56;
   if (touched->start >= log->start && end <= log->end) {
-    for (int i = record_count(log) - 1; i >= 0; i--) {
-      if (regions_equal(&log->records[i].region, touched)) {
-        log->records[i].ticket = ticket;
-        return;
-      }
+    const uint8_t *last = log->tags + record_count(log);
+    for (const uint8_t *at = log->tags; (at = memchr(at, tag, last - at)); at++) {
+      access_record *repeat = &log->records[at - log->tags];
+      if (!regions_equal(&repeat->region, touched)) continue;
+      repeat->ticket = ticket;
+      return;
     }
   }
   log->start = smaller(log->start, touched->start);
   log->end = larger(log->end, end);
+  log->tags[log->added % TRACKER_RECORDS] = tag;
   access_record *record = &log->records[log->added % TRACKER_RECORDS];
   if (log->added++ >= TRACKER_RECORDS) fold_into_older(log, record, finished);
   *record = (access_record){*touched, ticket};

@@ -18,7 +18,8 @@ typedef struct access_log {
   uint64_t latest;
   int64_t start, end; /* around all of it, to rule out a region quickly */
   uint64_t added;
-  access_record older; /* around the records that had to make room */
+  access_record older;           /* around the records that had to make room */
+  uint8_t tags[TRACKER_RECORDS]; /* hashes of the starts, to find a repeat in one cache line */
   access_record records[TRACKER_RECORDS];
 } access_log;
 

@@ -41,6 +41,9 @@ typedef struct backend_table {
 
   cushim_status (*allocate)(memory_kind kind, int64_t bytes, void **pointer);
   cushim_status (*release)(memory_kind kind, void *pointer);
+  /* Device memory that is taken and given back in stream order. */
+  cushim_status (*borrow)(cushim_stream stream, int64_t bytes, void **pointer);
+  cushim_status (*give_back)(cushim_stream stream, void *pointer);
   cushim_status (*memory_info)(int64_t *free_bytes, int64_t *total_bytes);
   place (*locate)(const void *address);
   /* Whether the current context can address this memory of another device. */
@@ -51,7 +54,8 @@ typedef struct backend_table {
   /* Never 0, and different for a new stream at an old address. */
   cushim_status (*identify_stream)(cushim_stream stream, uint64_t *identity);
   cushim_status (*describe_stream)(cushim_stream stream, stream_traits *traits);
-  cushim_status (*finish_stream)(cushim_stream stream, bool wait); /* or CUSHIM_NOT_READY */
+  cushim_status (*finish_stream)(cushim_stream stream, bool wait);      /* or CUSHIM_NOT_READY */
+  cushim_status (*capture_of)(cushim_stream stream, uint64_t *capture); /* 0 if not capturing */
   cushim_status (*wait_for_event)(cushim_stream stream, void *event);
 
   cushim_status (*create_event)(unsigned flags, void **event);
@@ -66,8 +70,8 @@ typedef struct backend_table {
                              int64_t from_pitch, int64_t width, int64_t rows);
   cushim_status (*rearrange)(cushim_stream stream, const layout *to, int64_t to_at,
                              const layout *from, int64_t from_at, int64_t bytes);
-  /* Writes a small host value, read during the call, to aligned device memory. */
-  cushim_status (*store)(cushim_stream stream, scalar_value *to, const scalar_value *value);
+  /* A small upload that carries its bytes in the launch, so that a graph can capture it. */
+  cushim_status (*store)(cushim_stream stream, void *to, const void *from, int64_t bytes);
 
   cushim_status (*create_engine)(void **engine); /* the BLAS library's own handle */
   int64_t longest_vector;                        /* the largest index that BLAS can hold */

@@ -38,6 +38,10 @@ cushim_status blas_order(blas_call *call) {
   if (call->result.address && !call->result.on_host)
     accesses[count++] = call->result.checked.access;
 
+  for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
+    if (use->on_host && use->usage & WRITE && count > 0)
+      TRY(order_require_live(call->queue, use->checked.name));
+
   TRY(order_begin(call->queue, accesses, count));
   call->ordered = true;
   if (call->result.address) TRY(stream_get_scratch(call->queue, &call->target.scratch));

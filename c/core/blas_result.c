@@ -31,7 +31,10 @@ static cushim_status open_mailbox(result_address *to) {
 static cushim_status use_result_bytes(blas_call *call, const array *result, int64_t bytes) {
   TRY(locate_scalar(call, &call->result, "result", result, bytes, 1, WRITE));
   call->target.result.bytes = (int)bytes;
-  if (call->result.on_host) return open_mailbox(&call->target.result);
+  if (call->result.on_host) {
+    TRY(order_require_live(call->queue, "result"));
+    return open_mailbox(&call->target.result);
+  }
   REQUIRE((uintptr_t)result->data % sizeof(uint32_t) == 0,
           "result = %p is not aligned to 4 bytes, which the GPU requires", result->data);
   call->target.result.device = result->data;

@@ -67,7 +67,7 @@ cushim_status scalars_send(blas_call *call) {
     TRY(stream_get_scratch(call->queue, &scratch));
     scalar_value *slot = &scratch->scalars[i];
     use->argument->data = slot;
-    TRY(use->on_host ? backend->store(call->target.stream, slot, &use->local)
+    TRY(use->on_host ? backend->store(call->target.stream, slot, &use->local, use->bytes)
                      : backend->copy(call->target.stream, slot, use->address, use->bytes));
   }
   return CUSHIM_SUCCESS;

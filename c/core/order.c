@@ -66,6 +66,16 @@ cushim_status order_end(stream *queue, cushim_status status) {
   return status;
 }
 
+cushim_status order_require_live(const stream *queue, const char *name) {
+  uint64_t capture = 0;
+  TRY(backend->capture_of(queue->native, &capture));
+  REQUIRE_OR(CUSHIM_NOT_SUPPORTED, !capture,
+             "%s is on the host, which a graph that is being captured cannot write; put it in "
+             "device memory",
+             name);
+  return CUSHIM_SUCCESS;
+}
+
 cushim_status order_host_access(const memory_access *access) {
   dependencies waits;
   latch_take(&tracking);

@@ -10,6 +10,9 @@ cushim_status order_begin(stream *queue, const memory_access *accesses, int coun
 /* Passes on `status`, the outcome of the launches. */
 cushim_status order_end(stream *queue, cushim_status status);
 
+/* Refuses `name`, a value that the host needs during the call, if the stream is being captured. */
+cushim_status order_require_live(const stream *queue, const char *name);
+
 /* Blocks until the host may make this access itself. */
 cushim_status order_host_access(const memory_access *access);
 

@@ -5,14 +5,14 @@
 
 #include <stdatomic.h>
 
-enum { OWN_BITS = 19, DEVICE_BITS = 8, HINTS = 8 };
+enum { OWN_BITS = 16, OWN_WAYS = 4, DEVICE_BITS = 8, HINTS = 8 };
 
-/* cushim's device allocations, by their start. One that loses its slot counts as foreign. */
-static struct own_slot {
+/* cushim's device allocations, by their start, in sets of one cache line. One that finds its set
+ * full counts as foreign. */
+static alignas(64) struct own_slot {
   _Atomic uintptr_t base;
   _Atomic uint64_t bytes_and_device;
-} own[1 << OWN_BITS];
-static atomic_flag writing_own = ATOMIC_FLAG_INIT;
+} own[1 << OWN_BITS][OWN_WAYS];
 
 /* This thread's recent allocations, which lead from an address inside one to its slot. */
 static _Thread_local struct {
@@ -29,29 +29,33 @@ const char *memory_kind_name(memory_kind kind) {
   return names[kind];
 }
 
-static struct own_slot *slot_of(uintptr_t base) {
-  return &own[base * UINT64_C(0x9E3779B97F4A7C15) >> (64 - OWN_BITS)];
+/* The slot of `base`'s set that holds `content`, or NULL. */
+static struct own_slot *find_slot(uintptr_t base, uintptr_t content) {
+  struct own_slot *set = own[base * UINT64_C(0x9E3779B97F4A7C15) >> (64 - OWN_BITS)];
+  for (int way = 0; way < OWN_WAYS; way++)
+    if (set[way].base == content) return &set[way];
+  return NULL;
 }
 
-/* Skipped while another thread writes: forgetting costs only speed. */
 void place_remember_own(const void *base, int64_t bytes, int device) {
+  const uintptr_t being_written = UINTPTR_MAX;
+  uintptr_t empty = 0;
   cushim_core_forget_own(base);
-  if (atomic_flag_test_and_set(&writing_own)) return;
-  struct own_slot *slot = slot_of((uintptr_t)base);
-  slot->base = 0;
+  struct own_slot *slot = find_slot((uintptr_t)base, empty);
+  if (!slot || !atomic_compare_exchange_strong(&slot->base, &empty, being_written)) return;
   slot->bytes_and_device = (uint64_t)bytes << DEVICE_BITS | (uint64_t)device;
   slot->base = (uintptr_t)base;
-  atomic_flag_clear(&writing_own);
 }
 
 void cushim_core_forget_own(const void *base) {
   uintptr_t expected = (uintptr_t)base;
-  atomic_compare_exchange_strong(&slot_of(expected)->base, &expected, 0);
+  struct own_slot *slot = find_slot(expected, expected);
+  if (slot) atomic_compare_exchange_strong(&slot->base, &expected, 0);
 }
 
 static bool find_own(uintptr_t base, uintptr_t address, place *found) {
-  const struct own_slot *slot = slot_of(base);
-  if (!base || slot->base != base) return false;
+  const struct own_slot *slot = base ? find_slot(base, base) : NULL;
+  if (!slot) return false;
   const uint64_t packed = slot->bytes_and_device;
   *found = (place){MEMORY_DEVICE, (int)(packed % (1 << DEVICE_BITS)), (char *)base,
                    (int64_t)(packed >> DEVICE_BITS)};

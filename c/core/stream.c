@@ -141,11 +141,11 @@ cushim_status stream_find(cushim_stream native, const context *home, stream **fo
 
 cushim_status stream_get_scratch(stream *queue, stream_scratch **scratch) {
   if (!queue->scratch) {
-    static const scalar_value zero;
+    const unsigned zero = 0;
     void *memory = NULL;
     TRY(backend->allocate(MEMORY_DEVICE, sizeof(stream_scratch), &memory));
     stream_scratch *fresh = memory;
-    const cushim_status status = backend->store(queue->native, &fresh->header, &zero);
+    const cushim_status status = backend->store(queue->native, fresh, &zero, sizeof zero);
     if (status != CUSHIM_SUCCESS) backend->release(MEMORY_DEVICE, memory);
     TRY(status);
     queue->scratch = fresh;

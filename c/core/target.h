@@ -27,10 +27,7 @@ enum { MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
 
 /* Device memory that belongs to one stream, whose order makes reuse safe. */
 typedef struct stream_scratch {
-  union {
-    unsigned finished_blocks; /* 0 between reductions */
-    scalar_value header;
-  };
+  unsigned finished_blocks; /* 0 between reductions */
   scalar_value scalars[MAX_SCALARS];
   alignas(256) char area[SCRATCH_BYTES];
 } stream_scratch;

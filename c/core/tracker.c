@@ -36,6 +36,8 @@ static void note_conflict(conflicts *found, int lane, uint64_t ticket) {
 
 static void find_conflicts(tracker *state, const frontier *seen, const memory_access *access,
                            conflicts *found) {
+  if (state->barrier > ordered_up_to(state, seen, state->barrier_lane))
+    note_conflict(found, state->barrier_lane, state->barrier);
   for (access_log *log = *bucket_of(state, access); log; log = log->next) {
     if (!log->writes && !access->writes) continue;
     const uint64_t ordered = ordered_up_to(state, seen, log->lane);
@@ -128,6 +130,8 @@ bool tracker_add_call(tracker *state, timeline *line, const memory_access *acces
   conflicts found;
   found.lanes = 0;
   for (int i = 0; i < count; i++) find_conflicts(state, &line->seen, &accesses[i], &found);
+  for (int lane = 0; count == TOUCHES_ANYTHING && lane < state->lanes; lane++)
+    note_conflict(&found, lane, lane_end(state, lane));
   /* A lane stays one chain, so its new owner queues behind the old one. */
   const bool inherits = !has_lane && own < state->lanes;
   if (inherits) note_conflict(&found, own, lane_end(state, own));
@@ -147,6 +151,10 @@ bool tracker_add_call(tracker *state, timeline *line, const memory_access *acces
 
   if (!has_lane) take_lane(state, line, own, ticket);
   line->last = line->seen.ticket[own] = ticket;
+  if (count == TOUCHES_ANYTHING) {
+    state->barrier_lane = own;
+    state->barrier = ticket;
+  }
   for (int i = 0; i < count; i++) {
     access_log_add(logs[i], &accesses[i].region, ticket, state->done.ticket[own]);
     waits->mark_afterwards |= logs[i]->awaited;

@@ -36,6 +36,10 @@ typedef struct memory_access {
   bool writes;
 } memory_access;
 
+/* In place of a count of accesses: the call may touch anything, so it follows all earlier calls
+ * and precedes all later ones. */
+enum { TOUCHES_ANYTHING = -1 };
+
 /* Wait for `source` as far as `ticket`. If CUDA orders the two, it need only have been launched. */
 typedef struct dependency {
   timeline *source;
@@ -57,6 +61,8 @@ typedef struct tracker {
   int lanes;
   timeline *owner[TRACKER_LANES];
   frontier done;
+  int barrier_lane; /* of the latest call that may touch anything */
+  uint64_t barrier;
   struct access_log *buckets[TRACKER_BUCKETS];
 } tracker;
 

@@ -152,8 +152,17 @@ static cushim_status rearrange(cushim_stream stream, const layout *to, int64_t t
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status store(cushim_stream stream, scalar_value *to, const scalar_value *value) {
-  return copy(stream, to, value, sizeof *value);
+static cushim_status borrow(cushim_stream stream, int64_t bytes, void **pointer) {
+  return allocate(MEMORY_DEVICE, bytes, pointer);
+}
+
+static cushim_status give_back(cushim_stream stream, void *pointer) {
+  return arena_release(MEMORY_DEVICE, pointer);
+}
+
+static cushim_status capture_of(cushim_stream stream, uint64_t *capture) {
+  *capture = 0;
+  return CUSHIM_SUCCESS;
 }
 
 static cushim_status create_engine(void **engine) {
@@ -173,8 +182,8 @@ static cushim_status create_engine(void **engine) {
     .wait_for_event = wait_for_event, .create_event = create_event,                                \
     .destroy_event = destroy_event, .record_event = record_event, .finish_event = finish_event,    \
     .time_between = time_between, .copy = copy, .copy_rows = copy_rows, .rearrange = rearrange,    \
-    .store = store, .create_engine = create_engine, .longest_vector = CPU_LONGEST_VECTOR,          \
-    .blas = &cpu_blas                                                                              \
+    .store = copy, .borrow = borrow, .give_back = give_back, .capture_of = capture_of,             \
+    .create_engine = create_engine, .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas        \
   }
 
 const backend_table cpu_backend = CPU_BACKEND("cpu", start);

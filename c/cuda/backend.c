@@ -46,6 +46,14 @@ static cushim_status allocate(memory_kind kind, int64_t bytes, void **pointer) {
   return cuda_status(error);
 }
 
+static cushim_status borrow(cushim_stream stream, int64_t bytes, void **pointer) {
+  return cuda_status(cudaMallocAsync(pointer, bytes, stream));
+}
+
+static cushim_status give_back(cushim_stream stream, void *pointer) {
+  return cuda_status(cudaFreeAsync(pointer, stream));
+}
+
 static cushim_status memory_info(int64_t *free_bytes, int64_t *total_bytes) {
   size_t available = 0, total = 0;
   TRY_CUDA(cudaMemGetInfo(&available, &total));
@@ -108,6 +116,14 @@ static cushim_status finish_stream(cushim_stream stream, bool wait) {
   return cuda_status(wait ? cudaStreamSynchronize(stream) : cudaStreamQuery(stream));
 }
 
+static cushim_status capture_of(cushim_stream stream, uint64_t *capture) {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  cuuint64_t id = 0;
+  if (stream) TRY_CUDA(driver.capture_info(stream, &status, &id, NULL, NULL, NULL));
+  *capture = status == CU_STREAM_CAPTURE_STATUS_NONE ? 0 : id + 1;
+  return CUSHIM_SUCCESS;
+}
+
 static cushim_status wait_for_event(cushim_stream stream, void *event) {
   return cuda_status(cudaStreamWaitEvent(stream, event, 0));
 }
@@ -150,6 +166,9 @@ const backend_table cuda_backend = {
     .synchronize_device = synchronize_device,
     .allocate = allocate,
     .release = release,
+    .borrow = borrow,
+    .give_back = give_back,
+    .capture_of = capture_of,
     .memory_info = memory_info,
     .locate = locate,
     .reaches_peer = reaches_peer,

@@ -20,5 +20,6 @@ cushim_status driver_load(void) {
   TRY(load("cuPointerGetAttribute", &driver.pointer_attribute));
   TRY(load("cuPointerGetAttributes", &driver.pointer_attributes));
   TRY(load("cuStreamGetCtx", &driver.stream_context));
+  TRY(load("cuStreamGetCaptureInfo", &driver.capture_info));
   return load("cuStreamGetId", &driver.stream_identity);
 }

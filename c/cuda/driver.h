@@ -13,6 +13,8 @@ extern struct driver_calls {
   PFN_cuPointerGetAttributes_v7000 pointer_attributes;
   PFN_cuStreamGetCtx_v9020 stream_context;
   PFN_cuStreamGetId_v12000 stream_identity;
+  CUresult (*capture_info)(CUstream, CUstreamCaptureStatus *, cuuint64_t *id, CUgraph *,
+                           const CUgraphNode **, size_t *);
 } driver;
 
 cushim_status driver_load(void);

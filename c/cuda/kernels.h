@@ -16,7 +16,7 @@ cushim_status cuda_can_launch_early(bool *can);
 
 cushim_status cuda_rearrange(cushim_stream stream, const layout *to, int64_t to_at,
                              const layout *from, int64_t from_at, int64_t bytes);
-cushim_status cuda_store(cushim_stream stream, scalar_value *to, const scalar_value *value);
+cushim_status cuda_store(cushim_stream stream, void *to, const void *from, int64_t bytes);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,24 @@ __global__ void rearrange(const __grid_constant__ layout to, int64_t to_at,
         *reinterpret_cast<const Unit *>(layout_address(&from, from_at + at));
 }
 
-__global__ void store(scalar_value *to, scalar_value value) { *to = value; }
+template <int capacity> struct payload { char bytes[capacity]; };
+
+template <int capacity>
+__global__ void store(char *to, const __grid_constant__ payload<capacity> carried, int64_t bytes) {
+  for (int64_t i = threadIdx.x; i < bytes; i += threads) to[i] = carried.bytes[i];
+}
+
+template <int capacity>
+cushim_status store_in_pieces(cushim_stream stream, char *to, const char *from, int64_t bytes) {
+  cushim_status status = CUSHIM_SUCCESS;
+  for (int64_t at = 0; at < bytes && status == CUSHIM_SUCCESS; at += capacity) {
+    payload<capacity> carried;
+    const int64_t length = smaller(bytes - at, capacity);
+    memcpy(carried.bytes, from + at, length);
+    status = launch(store<capacity>, {1, threads, stream}, to + at, carried, length);
+  }
+  return status;
+}
 
 // The bits set in any width or step. The lowest of them limits the size of one move.
 int64_t offset_bits(const lattice &shape) {
@@ -46,6 +63,7 @@ cushim_status cuda_rearrange(cushim_stream stream, const layout *to, int64_t to_
   return launch(kernel, {blocks, threads, stream}, *to, to_at, *from, from_at, bytes);
 }
 
-cushim_status cuda_store(cushim_stream stream, scalar_value *to, const scalar_value *value) {
-  return launch(store, {1, 1, stream}, to, *value);
+cushim_status cuda_store(cushim_stream stream, void *to, const void *from, int64_t bytes) {
+  const auto send = bytes <= 64 ? store_in_pieces<64> : store_in_pieces<4000>;
+  return send(stream, static_cast<char *>(to), static_cast<const char *>(from), bytes);
 }

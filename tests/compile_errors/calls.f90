@@ -1,15 +1,14 @@
 !> Each test of a compile error spoils one of these lines.
-subroutine calls(h, x, host, stream, narrow, single, status)
+program calls
   use, intrinsic :: iso_fortran_env, only: int32, real32, real64
   use cublas
   use cudafor
   implicit none
-  type(cublasHandle), intent(in) :: h
-  real(real64), intent(inout) :: x(:), host(:)
-  integer(cuda_stream_kind), intent(inout) :: stream
-  integer(int32), intent(inout) :: narrow
-  real(real32), intent(inout) :: single(:)
-  integer, intent(out) :: status
+  type(cublasHandle) :: h
+  real(real64) :: x(1), host(1)
+  real(real32) :: single(1)
+  integer(cuda_stream_kind) :: stream
+  integer(int32) :: narrow, status
   status = cudaStreamCreate(stream)
   status = cublasGetStream(h, stream)
   status = cublasSetVectorAsync(1, 8, host, 1, x, 1, stream)
@@ -18,4 +17,4 @@ subroutine calls(h, x, host, stream, narrow, single, status)
   status = cublasGetMatrixAsync(1, 1, 8, x, 1, host, 4, stream)
   status = cublasDscal_v2(h, 1, 2.0_real64, x, 1)
   call cublasDaxpy(1, 3.0_real64, host, 1, x, 1)
-end subroutine calls
+end program calls

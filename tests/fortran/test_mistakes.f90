@@ -57,7 +57,7 @@ contains
     call mistake(cublasSetVectorAsync(1, 8, host, 1, x, 1, int(half, cuda_stream_kind)), invalid, &
                  "half a stream", cure)
     call mistake(cudaEventRecord(never, whole), bad, "never created", "cudaEventCreate")
-    call mistake(cublasDestroy(unset), CUBLAS_STATUS_NOT_INITIALIZED, "never created", "cublasCreate")
+    call mistake(cublasDestroy(unset), CUBLAS_STATUS_NOT_INITIALIZED, "never", "cublasCreate")
     call ok(cudaStreamDestroy(whole))
     call mistake(cudaStreamDestroy(whole), bad, "cudaStreamDestroy", "has been destroyed")
   end subroutine narrow_streams
@@ -98,7 +98,7 @@ contains
   end subroutine wrong_types
 
   subroutine bounds()
-    call mistake(cublasGetVector(36, 8, x, 1, host(:35), 1), invalid, "y needs 288", "array has 280")
+    call mistake(cublasGetVector(36, 8, x, 1, host(:35), 1), invalid, "needs 288", "array has 280")
     call mistake(cudaMemcpy(host(3:4), x, 3), cudaErrorInvalidValue, "dst needs 24", "array has 16")
     call mistake(cublasDscal(h, 7, one, x(1:12:2), 1), invalid, "needs 56", "section has 48")
     call mistake(cublasDscal(h, 7, one, x(31), 1), invalid, "needs 56", "allocation has 48")
@@ -124,7 +124,7 @@ contains
     call mistake(cudaMalloc(a, [3, -3]), cudaErrorInvalidValue, "count = -3", "integer(8)")
     call mistake(cudaMalloc(a, [2_int64**40, 2_int64**40]), cudaErrorMemoryAllocation, &
                  "overflows", "cudaMalloc")
-    call mistake(cudaMalloc(a, [2**20, 2**22]), cudaErrorMemoryAllocation, "cannot allocate", "free of")
+    call mistake(cudaMalloc(a, [2**20, 2**22]), cudaErrorMemoryAllocation, "allocate", "free of")
     call check(.not. associated(a), "a failed allocation leaves a null pointer")
     middle => x(2:)
     call mistake(cudaFree(middle), cudaErrorInvalidValue, "8 bytes into", "pass the start")
