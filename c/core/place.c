@@ -4,6 +4,7 @@
 #include "core/startup.h"
 
 #include <stdatomic.h>
+#include <stddef.h>
 
 enum { OWN_BITS = 16, OWN_WAYS = 4, DEVICE_BITS = 8, HINTS = 8 };
 
