@@ -6,9 +6,9 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from model import Argument, Data, Family, Operation, Routine, Use
+from model import Argument, Batch, Data, Family, Operand, Option, PerGroup, Routine, Use
 
-BANNER = "Generated from api/routines.py. Do not edit."
+BANNER = "Generated from api/table/. Do not edit."
 
 
 def call(head: str, items: Iterable[str], tail: str = "") -> str:
@@ -44,23 +44,41 @@ def header(guard: str, includes: Iterable[str], parts: Iterable[str]) -> str:
 def in_args(family: Family, expression: str) -> str:
     """A table expression, with each argument's name looked up in `args`."""
     names = "|".join(argument.name for argument in family.arguments)
-    qualified = re.sub(rf"\b({names})\b", r"args->\1", expression)
+    qualified = re.sub(rf"(?<![.>])\b({names})\b", r"args->\1", expression)
     return qualified.replace("is_zero(", "is_zero(call, &")
 
 
-def value_type(argument: Argument) -> str:
-    """The type of the argument's member in its family's struct."""
+def member_type(argument: Argument) -> str:
+    """The argument's type in its family's struct."""
     if isinstance(argument, Data):
         return "array"
-    return "cushim_operation" if isinstance(argument, Operation) else "int64_t"
+    return "int" if isinstance(argument, Option) else "int64_t"
+
+
+def member_value(argument: Argument) -> str:
+    if isinstance(argument, PerGroup) and argument.of_options:
+        return f"array_of_int({argument.name})"
+    return f"array_at({argument.name})" if isinstance(argument, Data) else argument.name
+
+
+def converted(other: Family, variable: str, changed: dict[str, str]) -> str:
+    """The arguments of another family, taken from `args` by name."""
+    values = [changed.get(item.name, f"args->{item.name}") for item in other.arguments]
+    return f"{other.name}_args {variable} = {{{call('', values)[1:-1]}}};"
 
 
 def parameter(routine: Routine, argument: Argument) -> str:
     """The argument's declaration in the C API."""
-    if isinstance(argument, Data):
-        const = "const " if argument.use is Use.READ else ""
-        return f"{const}{routine.type_of(argument).c} *{argument.name}"
-    return f"{value_type(argument)} {argument.name}"
+    if not isinstance(argument, Data):
+        kind = argument.choice.value[0] if isinstance(argument, Option) else "int64_t"
+        return f"{kind} {argument.name}"
+    options = isinstance(argument, PerGroup) and argument.of_options
+    element = "cushim_operation" if options else routine.type_of(argument).c
+    const = "const " if argument.use is Use.READ else ""
+    if isinstance(argument, Operand) and argument.batch is Batch.TABLE:
+        # Not const for inputs: C would not convert a table of plain pointers to that.
+        return f"{element} *const *{argument.name}"
+    return f"{const}{element} *{argument.name}"
 
 
 def parameters(family: Family, routine: Routine) -> list[str]:
@@ -79,5 +97,6 @@ def core_parameters(family: Family) -> list[str]:
     ]
 
 
-def routine_record(routine: Routine) -> str:
-    return f'static const blas_routine routine = {{"{routine.cublas_name}", {routine.type.tag}}};'
+def routine_record(routine: Routine, name: str = "") -> str:
+    fields = f'"{name or routine.cublas_name}", {routine.type.tag}'
+    return f"static const blas_routine routine = {{{fields}}};"

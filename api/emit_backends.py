@@ -3,91 +3,171 @@
 from __future__ import annotations
 
 import c_text as c
-from model import Argument, Data, Family, Length, Operation, Routine, Scalar, Size, Step, Use
+from model import (
+    BFLOAT,
+    HALF,
+    R4,
+    R8,
+    STANDARD,
+    Argument,
+    Batch,
+    Data,
+    Family,
+    Info,
+    Length,
+    Option,
+    Routine,
+    Scalar,
+    Size,
+    Step,
+    Use,
+)
+from table import BY_NAME
 
 
-def by_precision(family: Family, statements: list[str]) -> list[str]:
-    labels = [f"case {routine.type.tag}:" for routine in family.routines[:-1]] + ["default:"]
-    cases = []
-    for label, statement in zip(labels, statements):
-        cases += [label, *c.indent([statement, "break;"])]
-    return ["switch (target->type) {", *cases, "}"]
+def by_precision(calls: dict[Routine, str]) -> list[str]:
+    cases = [
+        line
+        for routine, call in calls.items()
+        for line in (f"case {routine.type.tag}:", *c.indent([call, "break;"]))
+    ]
+    return ["switch (target->type) {", *cases, "default:", "  break;", "}"]
 
 
-def cublas_value(argument: Argument) -> str:
-    if isinstance(argument, Data):
-        return f"args->{argument.name}.data"
-    cast = "(cublasOperation_t)" if isinstance(argument, Operation) else ""
-    return f"{cast}args->{argument.name}"
+def narrowing_checks(family: Family) -> list[str]:
+    integers = [item.name for item in family.arguments if isinstance(item, (Length, Size, Step))]
+    return [f'TRY(check_fits_int("{name}", args->{name}));' for name in integers]
+
+
+def undeclared_in_c(family: Family, routine: Routine, suffix: str, size: str) -> list[str]:
+    """cuBLAS declares its 16-bit routines for C++ alone."""
+    types = [
+        "const void *"
+        if isinstance(item, Data)
+        else "int"
+        if isinstance(item, Option)
+        else "long long"
+        if item.name.startswith("stride")
+        else size
+        for item in family.arguments
+    ]
+    declaration = c.call(
+        f"cublasStatus_t {routine.cublas_name}{suffix}", ["cublasHandle_t", *types], ";"
+    )
+    return [declaration] * (routine.type in (HALF, BFLOAT))
 
 
 def cublas_body(family: Family) -> list[str]:
-    suffix = "_64" if family.operands else ""
-    values = ["handle", *map(cublas_value, family.arguments)]
-    calls = [
-        c.call(f"status = {item.cublas_name}{suffix}", values, ";") for item in family.routines
+    suffix = "_64" if family.operands and not family.narrow else ""
+    values = ["handle"] + [
+        "&(int){0}"
+        if isinstance(item, Info)
+        else f"args->{item.name}{'.data' * isinstance(item, Data)}"
+        for item in family.arguments
     ]
+    calls = {
+        item: c.call(f"status = {item.cublas_name}{suffix}", values, ";")
+        for item in family.routines
+    }
     return [
-        "cublasStatus_t status;",
+        *(
+            line
+            for item in family.routines
+            for line in undeclared_in_c(family, item, suffix, "int64_t")
+        ),
+        *(narrowing_checks(family) if family.narrow else []),
+        "cublasStatus_t status = CUBLAS_STATUS_NOT_SUPPORTED;",
         "cublasHandle_t handle = engine_take(target);",
-        *by_precision(family, calls),
+        *by_precision(calls),
         "return engine_give_back(target, status);",
     ]
 
 
 def cblas_value(routine: Routine, argument: Argument) -> str:
-    if isinstance(argument, Operation):
-        return f"cblas_operation(args->{argument.name})"
+    if isinstance(argument, Option):
+        return f"{argument.choice.value[0].replace('cushim', 'as_cblas')}(args->{argument.name})"
     if not isinstance(argument, Data):
         return f"(int)args->{argument.name}"
     address = f"host_view(args->{argument.name}.data)"
     kind = routine.type_of(argument)
     lone_input = isinstance(argument, Scalar) and argument.use is Use.READ and argument.count == 1
-    return f"*({kind.c} *){address}" if lone_input and not kind.is_complex else address
+    return f"*({kind.c} *){address}" if lone_input and kind in (R4, R8) else address
+
+
+def entry_by_entry(family: Family) -> list[str]:
+    single = BY_NAME[family.cpu_runs]
+    entries = {
+        item.name: f"table_entry(&args->{item.name}, i)"
+        if item.batch is Batch.TABLE
+        else f"strided_entry(target->type, &args->{item.name}, args->{item.stride}, i)"
+        for item in family.operands
+        if item.batch is not Batch.NONE
+    }
+    body = [c.converted(single, "one", entries), f"TRY(cpu_{single.name}(target, &one));"]
+    loop = ["for (int64_t i = 0; i < args->count; i++) {", *c.indent(body), "}"]
+    return [*(loop if entries else body), "return CUSHIM_SUCCESS;"]
 
 
 def cblas_body(family: Family) -> list[str]:
-    checks = [
-        f'TRY(check_fits_cblas("{item.name}", args->{item.name}));'
-        for item in family.arguments
-        if isinstance(item, (Length, Size, Step)) and not family.elementwise
-    ]
+    standard = [item for item in family.routines if item.type in STANDARD]
+    guard = ["if (!type_is_standard(target->type)) return refuse_types();"] * (
+        standard != family.routines
+    )
+    if family.cpu_runs:
+        return guard + entry_by_entry(family) if standard else ["return refuse_types();"]
     order = ["CblasColMajor"] if any(isinstance(item, Size) for item in family.declared) else []
-    calls = [
-        c.call(
-            f"cblas_{routine.snake_name}",
-            [*order, *(cblas_value(routine, item) for item in family.arguments)],
+    calls = {
+        item: c.call(
+            f"cblas_{item.snake_name}",
+            [*order, *(cblas_value(item, each) for each in family.arguments)],
             ";",
         )
-        for routine in family.routines
-    ]
-    return [*checks, *by_precision(family, calls), "return CUSHIM_SUCCESS;"]
+        for item in standard
+    }
+    checks = [] if family.elementwise else narrowing_checks(family)
+    return [*guard, *checks, *by_precision(calls), "return CUSHIM_SUCCESS;"]
 
 
 BODIES = {"cuda": cublas_body, "cpu": cblas_body}
-INCLUDES = {"cuda": ['"cuda_blas.h"', '"cuda/engine.h"'], "cpu": ['"cpu/cblas_support.h"']}
+INCLUDES = {
+    "cuda": ['"core/blas_option.h"', '"cuda/engine.h"', '"cuda_blas.h"'],
+    "cpu": ['"cpu/cblas_support.h"'],
+}
+
+
+def served(backend: str, families: list[Family]) -> list[Family]:
+    """The CPU runs an Ex family as its fixed one. Grouped gemm has one entry, that of its Ex form."""
+    return [
+        item
+        for item in families
+        if (
+            bool(item.typed_as)
+            if "core" in item.by_hand
+            else backend == "cuda" or not item.typed_as
+        )
+    ]
+
+
+def head(backend: str, family: Family) -> str:
+    return f"cushim_status {backend}_{family.name}"
 
 
 def backend_header(backend: str, families: list[Family]) -> str:
-    by_hand = [
-        c.call(f"cushim_status {backend}_{family.name}", c.backend_parameters(family), ";")
-        for family in families
-        if backend in family.by_hand
+    declarations = [
+        c.call(head(backend, item), c.backend_parameters(item), ";")
+        for item in served(backend, families)
     ]
-    parts = [f"extern const blas_table {backend}_blas;", "\n".join(["/* By hand: */", *by_hand])]
+    parts = [f"extern const blas_table {backend}_blas;", "\n".join(declarations)]
     return c.header(f"CUSHIM_{backend.upper()}_BLAS_H", ['"blas_families.h"'], parts)
 
 
 def backend_source(backend: str, families: list[Family]) -> str:
+    ours = served(backend, families)
     parts = [
-        c.function(
-            f"static cushim_status {backend}_{family.name}",
-            c.backend_parameters(family),
-            BODIES[backend](family),
-        )
-        for family in families
-        if backend not in family.by_hand
+        c.function(head(backend, item), c.backend_parameters(item), BODIES[backend](item))
+        for item in ours
+        if backend not in item.by_hand
     ]
-    members = [f"  .{family.name} = {backend}_{family.name}," for family in families]
+    members = [f"  .{family.name} = {backend}_{family.name}," for family in ours]
     parts.append("\n".join([f"const blas_table {backend}_blas = {{", *members, "};"]))
     return c.source(INCLUDES[backend], parts)

@@ -3,32 +3,46 @@
 from __future__ import annotations
 
 import c_text as c
-from model import Data, Family, Kind, Matrix, Operand, Operation, Scalar, Size, Vector
+from model import (
+    STANDARD,
+    Batch,
+    Data,
+    Family,
+    Info,
+    Matrix,
+    Operand,
+    Option,
+    Result,
+    Scalar,
+    Size,
+    Use,
+    Vector,
+)
+from table import BY_NAME
+from table.terms import DIAG
+
+ROUTINE_TYPE = "call->target.type"
 
 
 def public_header(families: list[Family]) -> str:
     parts = []
     for family in families:
-        declarations = [
-            c.call(
-                f"CUSHIM_API cushim_status cushim_{routine.snake_name}",
-                c.parameters(family, routine),
-                ";",
+        lines = [f"/* {family.summary} */"]
+        for routine in family.routines:
+            name = f"cushim_{routine.snake_name}"
+            lines.append(
+                c.call(f"CUSHIM_API cushim_status {name}", c.parameters(family, routine), ";")
             )
-            for routine in family.routines
-        ]
-        parts.append("\n".join([f"/* {family.summary} */", *declarations]))
-    return c.header("CUSHIM_BLAS_H", [], parts)
+            lines.append(f"#define {name}_64 {name}")
+        parts.append("\n".join(lines))
+    return c.header("CUSHIM_BLAS_H", ['"cushim_options.h"'], parts)
 
 
 def families_header(families: list[Family]) -> str:
-    parts = [
-        "typedef struct blas_routine {\n  const char *name;\n  element_type type;\n} blas_routine;"
-    ]
-    members = []
+    parts, members = [], []
     for family in families:
         name = family.name
-        fields = [f"  {c.value_type(item)} {item.name};" for item in family.arguments]
+        fields = [f"  {c.member_type(item)} {item.name};" for item in family.arguments]
         parts.append("\n".join([f"typedef struct {name}_args {{", *fields, f"}} {name}_args;"]))
         parts.append(
             c.call(f"CUSHIM_API cushim_status cushim_core_{name}", c.core_parameters(family), ";")
@@ -38,34 +52,65 @@ def families_header(families: list[Family]) -> str:
     return c.header("CUSHIM_BLAS_FAMILIES_H", ['"core/target.h"'], parts)
 
 
-def stored_shape(matrix: Matrix) -> tuple[str, str]:
-    if not matrix.op:
-        return matrix.rows, matrix.cols
-    plain = f"{matrix.op} == CUSHIM_OP_N"
-    return f"{plain} ? {matrix.rows} : {matrix.cols}", f"{plain} ? {matrix.cols} : {matrix.rows}"
-
-
 def attempt(name: str, *items: str) -> str:
     return c.call(f"TRY({name}", items, ");")
 
 
-def element_type(data: Data, owner: str) -> str:
-    return data.kind.value.replace("target", f"{owner}target")
+def type_of(family: Family, data: Data) -> str:
+    return c.in_args(family, data.type_in_c(ROUTINE_TYPE))
 
 
 def value_checks(family: Family) -> list[str]:
     lines = []
-    for item in family.declared:
+    for item in family.arguments:
         name = item.name
-        if isinstance(item, Operation):
-            lines.append(attempt("check_operation", f'"{name}"', f"args->{name}"))
+        if isinstance(item, Option):
+            lines.append(
+                attempt(
+                    "check_option",
+                    "call",
+                    f'"{name}"',
+                    f"&args->{name}",
+                    f"OPTION_{item.choice.name}",
+                )
+            )
         elif isinstance(item, Size):
             lines.append(attempt("check_size", f'"{name}"', f"args->{name}"))
-        elif isinstance(item, Matrix):
-            rows = c.in_args(family, stored_shape(item)[0])
-            step = item.step
-            lines.append(attempt("check_leading_dimension", f'"{step}"', f"args->{step}", rows))
+        elif isinstance(item, Info):
+            lines.append(attempt("use_info", "call", f"&args->{name}"))
+    for condition, cure in family.limits:
+        lines.append(
+            f'REQUIRE_OR(CUSHIM_NOT_SUPPORTED, {c.in_args(family, condition)},\n    "{cure}");'
+        )
+    for item in family.operands:
+        if isinstance(item, Matrix):
+            rows = c.in_args(family, item.shape[0])
+            lines.append(
+                attempt("check_leading_dimension", f'"{item.step}"', f"args->{item.step}", rows)
+            )
     return lines
+
+
+def as_fixed_family(family: Family, base: Family) -> list[str]:
+    """Runs `base` if the types are its own. Where cuBLAS runs both, only for a back end without Ex."""
+    lead = type_of(family, (family.operands or family.data)[0])
+    theirs = {item.name: item.type_in_c(lead) for item in base.data}
+    wanted = {type_of(family, item): theirs[item.name] for item in family.data}
+    among = " || ".join(
+        f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD
+    )
+    tests = [
+        f"({among})",
+        *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other),
+    ]
+    if "cuda" not in base.by_hand:
+        tests.insert(0, f"!backend->blas->{family.name}")
+    body = [
+        f"{ROUTINE_TYPE} = {lead};",
+        c.converted(base, "fixed", {}),
+        f"return run_{base.name}(call, &fixed);",
+    ]
+    return ["if (" + " &&\n    ".join(tests) + ") {", *c.indent(body), "}"]
 
 
 def scalar_uses(family: Family) -> list[str]:
@@ -75,12 +120,12 @@ def scalar_uses(family: Family) -> list[str]:
             "call",
             f'"{item.name}"',
             f"&args->{item.name}",
-            element_type(item, "call->"),
-            str(item.count),
+            type_of(family, item),
+            str(item.count if isinstance(item, Scalar) else 1),
             item.use.name,
         )
-        for item in family.declared
-        if isinstance(item, Scalar)
+        for item in family.data
+        if isinstance(item, Scalar) or (isinstance(item, Result) and family.typed_as)
     ]
     for size in family.declared:
         if isinstance(size, Size) and size.unless_zero:
@@ -91,19 +136,45 @@ def scalar_uses(family: Family) -> list[str]:
 
 
 def operand_use(family: Family, item: Operand) -> str:
-    extents = [item.length] if isinstance(item, Vector) else []
-    if isinstance(item, Matrix):
-        extents = list(stored_shape(item))
-    return attempt(
-        f"use_{type(item).__name__.lower()}",
-        "call",
-        f'"{item.name}"',
-        f"&args->{item.name}",
-        f'"{item.step}"',
-        f"&args->{item.step}",
-        *(c.in_args(family, extent) for extent in extents),
-        item.use.name + (" | MAY_COINCIDE" if item.may_coincide else ""),
-    )
+    usage = item.use.name + (f" | ({item.coincides} ? MAY_COINCIDE : 0)" if item.coincides else "")
+    if isinstance(item, Vector) and "cuda" not in family.by_hand and not family.elementwise:
+        usage += " | NEEDS_INCREMENT" + " | RUNS_FORWARD" * (len(family.operands) == 1)
+    elif isinstance(item, Vector) and family.typed_as and len(family.operands) == 1:
+        usage += " | RUNS_FORWARD"
+    fields = {
+        "type": item.type_in_c(ROUTINE_TYPE),
+        "kind": "EXTENT_VECTOR" if isinstance(item, Vector) else "EXTENT_MATRIX",
+        "rows": item.shape[0],
+        "cols": item.shape[1],
+        "usage": usage.replace("(true ? MAY_COINCIDE : 0)", "MAY_COINCIDE"),
+        "step": item.step and f"&{item.step}",
+        "stride": item.stride and f"&{item.stride}",
+        "count": "" if item.batch is Batch.NONE else "count",
+        "fill": "&uplo" if isinstance(item, Matrix) and item.triangle else "",
+        "unit": "diag"
+        if isinstance(item, Matrix) and item.triangle and DIAG in family.declared
+        else "",
+        "unused": f"is_zero({item.unless_zero})"
+        if item.unless_zero
+        else f"!{item.name}.data" * item.optional,
+    }
+    names = {"name": item.name, "step_name": item.step, "stride_name": item.stride}
+    values = [f'.{field} = "{name}"' for field, name in names.items() if name]
+    values += [f".{field} = {c.in_args(family, value)}" for field, value in fields.items() if value]
+    function = "use_table" if item.batch is Batch.TABLE else "use_array"
+    values[0], values[-1] = "&(array_spec){" + values[0], values[-1] + "}"
+    return attempt(function, "call", f"&args->{item.name}", *values)
+
+
+def scaling_alone(family: Family) -> list[str]:
+    output = next(item for item in family.operands if item.use is not Use.READ)
+    factor = "beta" if any(item.name == "beta" for item in family.data) else "alpha"
+    scale = f"return scale_output(call, &args->alpha, &args->{factor});"
+    return [
+        "if (is_zero(call, &args->alpha)) {",
+        *c.indent([operand_use(family, output), scale]),
+        "}",
+    ]
 
 
 def execution(family: Family) -> list[str]:
@@ -111,7 +182,18 @@ def execution(family: Family) -> list[str]:
     if not family.elementwise:
         return [f"return backend->blas->{name}(&call->target, args);"]
     pieces = [
-        f"take_piece(call->target.type, &piece.{x.name}, &piece.{x.step}, args->n, first, piece.n);"
+        c.call(
+            "take_piece",
+            [
+                type_of(family, x),
+                f"&piece.{x.name}",
+                f"&piece.{x.step}",
+                "args->n",
+                "first",
+                "piece.n",
+            ],
+            ";",
+        )
         for x in family.operands
     ]
     body = [
@@ -132,49 +214,63 @@ def execution(family: Family) -> list[str]:
 def run_function(family: Family) -> str:
     result = family.result
     body = value_checks(family)
+    body += [line for base in family.typed_as for line in as_fixed_family(family, BY_NAME[base])]
+    if family.typed_as:
+        body.append(f"if (!backend->blas->{family.name}) return refuse_types();")
     if family.idle:
         # An empty reduction still has a result to write.
         outcome = "args->n = 0" if result else "return CUSHIM_SUCCESS"
         body.append(f"if ({c.in_args(family, family.idle)}) {outcome};")
     body += scalar_uses(family)
+    body += scaling_alone(family) if family.only_scales else []
     body += [operand_use(family, item) for item in family.operands]
-    if result and result.kind is Kind.INDEX:
-        body.append("TRY(use_index_result(call, &args->result, args->n));")
-    elif result:
-        body.append(f"TRY(use_result(call, &args->result, {element_type(result, 'call->')}));")
+    if result and result.kind.name == "INDEX":
+        body.append("TRY(check_index_result(call, &args->result, args->n));")
+    if result and not family.typed_as:
+        body.append(f"TRY(use_result(call, &args->result, {type_of(family, result)}));")
     body += ["TRY(blas_order(call));", *execution(family)]
-    parameters = ["blas_call *call", f"{family.name}_args *args"]
-    return c.function(f"static cushim_status run_{family.name}", parameters, body)
+    return c.function(
+        f"static cushim_status run_{family.name}",
+        ["blas_call *call", f"{family.name}_args *args"],
+        body,
+    )
 
 
 def core_function(family: Family) -> str:
     body = [
-        "blas_call call;",
-        "cushim_status status = blas_open(&call, routine, handle);",
-        f"if (status == CUSHIM_SUCCESS) status = run_{family.name}(&call, args);",
-        "status = blas_close(&call, status);",
+        "blas_call storage, *call = &storage;",
+        "cushim_status status = blas_open(call, routine, handle);",
+        f"if (status == CUSHIM_SUCCESS) status = run_{family.name}(call, args);",
+        "status = blas_close(call, status);",
     ]
     if family.result:
-        spoil = f"result_spoil(&args->result, {element_type(family.result, 'call.')});"
-        body.append(f"if (status != CUSHIM_SUCCESS) {spoil}")
-    head = f"cushim_status cushim_core_{family.name}"
-    return c.function(head, c.core_parameters(family), [*body, "return status;"])
+        body.append(
+            f"if (status != CUSHIM_SUCCESS) result_spoil(&args->result, {type_of(family, family.result)});"
+        )
+    return c.function(
+        f"cushim_status cushim_core_{family.name}",
+        c.core_parameters(family),
+        [*body, "return status;"],
+    )
 
 
 def core_source(families: list[Family]) -> str:
     parts = []
     for family in families:
-        parts += [run_function(family), core_function(family)]
-        values = [
-            f"array_at({item.name})" if isinstance(item, Data) else item.name
-            for item in family.arguments
-        ]
+        parts += [] if "core" in family.by_hand else [run_function(family)]
+        parts.append(core_function(family))
+        values = [c.member_value(item) for item in family.arguments]
         for routine in family.routines:
             body = [
                 c.routine_record(routine),
-                f"{family.name}_args args = {{{', '.join(values)}}};",
+                f"{family.name}_args args = {{{c.call('', values)[1:-1]}}};",
                 f"return cushim_core_{family.name}(&routine, &handle, &args);",
             ]
-            head = f"cushim_status cushim_{routine.snake_name}"
-            parts.append(c.function(head, c.parameters(family, routine), body))
-    return c.source(['"core/blas_call.h"'], parts)
+            parts.append(
+                c.function(
+                    f"cushim_status cushim_{routine.snake_name}",
+                    c.parameters(family, routine),
+                    body,
+                )
+            )
+    return c.source(['"core/blas_call.h"', '"core/blas_grouped.h"'], parts)

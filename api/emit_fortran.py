@@ -1,133 +1,233 @@
 """The Fortran BLAS interfaces, and the C that decodes their arguments.
 
-Every dummy arrives as a descriptor, except the handle and the legacy form's option letters.
+A routine has up to three forms: with a handle, legacy, and under its plain BLAS name. Every dummy
+arrives as a descriptor, except the handle and option letters.
 """
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import c_text as c
 import fortran_text as f
-from model import Argument, Data, Family, Kind, Operation, Result, Routine, Use
+from model import (
+    INT32,
+    STANDARD,
+    Argument,
+    Batch,
+    Data,
+    Family,
+    Info,
+    Kind,
+    Operand,
+    Option,
+    Origin,
+    Routine,
+    Type,
+    Use,
+)
+
+HANDLE, LEGACY, PLAIN = "v2", "legacy", "plain"
+# The legacy trmm works in place.
+IN_PLACE = {"trmm": {"c": "b", "ldc": "ldb"}}
 
 
-def legacy_arguments(family: Family) -> list[Argument]:
-    return [item for item in family.arguments if not isinstance(item, Result)]
+def forms(family: Family, routine: Routine) -> list[str]:
+    return [HANDLE, LEGACY, PLAIN][: 1 + family.origin.value * (routine.type in STANDARD)]
 
 
-def is_letter(argument: Argument, legacy: bool) -> bool:
-    return legacy and isinstance(argument, Operation)
+def arguments(family: Family, form: str) -> list[Argument]:
+    if form == HANDLE:
+        return family.arguments
+    same = IN_PLACE.get(family.name, {})
+    return [
+        replace(item, use=Use.UPDATE)
+        if isinstance(item, Data) and item.name in same.values()
+        else item
+        for item in family.arguments
+        if item is not family.result and item.name not in same
+    ]
 
 
-def declaration(routine: Routine, argument: Argument, legacy: bool) -> str:
-    if is_letter(argument, legacy):
+def returned(family: Family, routine: Routine) -> Type | None:
+    if not family.result:
+        return None
+    return INT32 if family.result.kind is Kind.INDEX else routine.type_of(family.result)
+
+
+def is_letter(argument: Argument, form: str) -> bool:
+    return form != HANDLE and isinstance(argument, Option)
+
+
+def declaration(routine: Routine, argument: Argument, form: str) -> str:
+    if is_letter(argument, form):
         return "character(kind=c_char), intent(in) :: {}"
     if not isinstance(argument, Data):
         return "type(*), intent(in) :: {}(..)"
-    kind = "type(*)" if argument.kind is Kind.INDEX else routine.type_of(argument).fortran
+    kind = (
+        "type(*)"
+        if form == PLAIN or isinstance(argument, Info)
+        else routine.type_of(argument).fortran
+    )
+    if isinstance(argument, Operand) and argument.batch is Batch.TABLE:
+        return "type(c_devptr), intent(in) :: {}(..)"
     # Never intent(out): a refused call leaves the array as it was.
-    intent = "in" if argument.use is Use.READ else "inout"
-    return f"{kind}, intent({intent}) :: {{}}(..)"
+    return f"{kind}, intent({'in' if argument.use is Use.READ else 'inout'}) :: {{}}(..)"
 
 
-def handle_interface(family: Family, routine: Routine) -> list[str]:
-    dummies = {"handle": "type(cublasHandle), intent(in) :: {}"}
-    dummies.update({item.name: declaration(routine, item, False) for item in family.arguments})
-    binding = f"cushim_f_{routine.snake_name}_v2"
-    return f.interface(f"{routine.cublas_name}_v2", binding, dummies, "integer(c_int)")
+def fortran_name(routine: Routine, form: str) -> str:
+    return {
+        HANDLE: f"{routine.cublas_name}_v2",
+        LEGACY: routine.cublas_name,
+        PLAIN: routine.snake_name,
+    }[form]
 
 
-def legacy_interface(family: Family, routine: Routine) -> list[str]:
-    dummies = {item.name: declaration(routine, item, True) for item in legacy_arguments(family)}
-    returns = routine.type_of(family.result).fortran if family.result else None
-    return f.interface(routine.cublas_name, f"cushim_f_{routine.snake_name}", dummies, returns)
+def interface(family: Family, routine: Routine, form: str) -> list[str]:
+    dummies = {"handle": "type(cublasHandle), intent(in) :: {}"} if form == HANDLE else {}
+    dummies.update(
+        {item.name: declaration(routine, item, form) for item in arguments(family, form)}
+    )
+    result = INT32 if form == HANDLE else returned(family, routine)
+    binding = f"cushim_f_{routine.snake_name}_{form}"
+    return f.interface(
+        fortran_name(routine, form), binding, dummies, result.fortran if result else None
+    )
+
+
+def aliases(module: str, spellings: list[tuple[str, str]]) -> str:
+    """Other names for the handle forms. Each `use` reads the module again, so there are few."""
+    renames = [f"{alias} => {name}_v2" for alias, name in spellings]
+    uses = [
+        "use cushim_v2_forms, only: &\n    " + ", &\n    ".join(renames[first : first + 200])
+        for first in range(0, len(renames), 200)
+    ]
+    return f.module(module, uses, [alias for alias, _ in spellings], [])
 
 
 def modules(families: list[Family]) -> str:
     pairs = [(family, routine) for family in families for routine in family.routines]
-    names = [routine.cublas_name for _, routine in pairs]
-    handle_forms = f.module(
-        "cushim_handle_forms",
-        ["use cushim_types, only: cublasHandle"],
-        [f"{name}_v2" for name in names],
-        f.block("", [line for pair in pairs for line in handle_interface(*pair)]),
-    )
-    renames = [f"use cushim_handle_forms, only: {name} => {name}_v2" for name in names]
-    legacy_forms = f.module(
-        "cushim_legacy_forms",
-        [],
-        names,
-        f.block("", [line for pair in pairs for line in legacy_interface(*pair)]),
-    )
+    texts = []
+    for form in (HANDLE, LEGACY, PLAIN):
+        members = [pair for pair in pairs if form in forms(*pair)]
+        body = f.block("", [line for pair in members for line in interface(*pair, form)])
+        uses = ["use cushim_types, only: c_devptr, cublasHandle"] * (form == HANDLE)
+        texts.append(
+            f.module(
+                f"cushim_{form}_forms",
+                uses,
+                [fortran_name(item, form) for _, item in members],
+                body,
+            )
+        )
+    names = {routine.cublas_name: LEGACY in forms(family, routine) for family, routine in pairs}
+    common = [(name + suffix, name) for name in names for suffix in ("_64", "_v2_64")]
+    common += [(name, name) for name, has_legacy in names.items() if not has_legacy]
+    short = [(name, name) for name, has_legacy in names.items() if has_legacy]
     return "\n".join(
-        [handle_forms, f.module("cushim_short_forms", renames, names, []), legacy_forms]
+        [*texts, aliases("cushim_common_aliases", common), aliases("cushim_short_aliases", short)]
     )
 
 
-def glue_parameter(argument: Argument, legacy: bool) -> str:
-    return f"const {'char' if is_letter(argument, legacy) else 'CFI_cdesc_t'} *{argument.name}"
+def parameters(family: Family, form: str) -> list[str]:
+    handle = ["const cushim_handle *handle"] * (form == HANDLE)
+    return handle + [
+        f"{'const char *' if is_letter(item, form) else 'descriptor '}{item.name}"
+        for item in arguments(family, form)
+    ]
 
 
-def decoding(argument: Argument, legacy: bool) -> list[str]:
+def decoding(argument: Argument, form: str) -> list[str]:
     name = argument.name
     if isinstance(argument, Data):
-        decoder = "decode_index_array" if argument.kind is Kind.INDEX else "decode_array"
-        return [f"lattice {name}_section;", f"args.{name} = {decoder}({name}, &{name}_section);"]
-    if is_letter(argument, legacy):
-        return [f'args.{name} = decode_operation_letter("{name}", *{name});']
-    decoder = "decode_int" if isinstance(argument, Operation) else "decode_integer"
-    return [f'args.{name} = {decoder}("{name}", {name});']
+        integer = argument.kind is Kind.INDEX or isinstance(argument, Info)
+        decoder = f'decode_integer_array("{name}", ' if integer else "decode_array("
+        return [f"lattice {name}_section;", f"args.{name} = {decoder}{name}, &{name}_section);"]
+    if isinstance(argument, Option) and form != HANDLE:
+        letters = "NTC" if "OPERATION" in argument.choice.name else argument.choice.value[1]
+        return [f'args.{name} = decode_letter("{name}", *{name}, "{letters}");']
+    return [
+        f'args.{name} = decode_{"option" if isinstance(argument, Option) else "integer"}("{name}", {name});'
+    ]
 
 
-def family_glue(family: Family, legacy: bool) -> str:
-    arguments = legacy_arguments(family) if legacy else family.arguments
-    parameters = ["const blas_routine *routine"]
+def family_glue(family: Family, form: str) -> str:
+    legacy = form == LEGACY
+    has_result = legacy and family.result is not None
     body = [
         f"cushim_core_open_call(routine->name, {str(legacy).lower()});",
         f"{family.name}_args args;",
-        *(line for item in arguments for line in decoding(item, legacy)),
+        *(line for item in arguments(family, form) for line in decoding(item, form)),
+        *["args.result = result;"] * has_result,
+        *(
+            f"args.{to} = args.{source};"
+            for to, source in IN_PLACE.get(family.name, {}).items()
+            if legacy
+        ),
+        f"return cushim_core_{family.name}(routine, {'NULL' if legacy else 'handle'}, &args);",
     ]
-    if not legacy:
-        parameters.append("const cushim_handle *handle")
-    elif family.result:
-        parameters.append("array result")
-        body.append("args.result = result;")
-    parameters += [glue_parameter(item, legacy) for item in arguments]
-    handle = "NULL" if legacy else "handle"
-    body.append(f"return cushim_core_{family.name}(routine, {handle}, &args);")
-    form = "legacy" if legacy else "with_handle"
-    return c.function(f"static cushim_status {family.name}_{form}", parameters, body)
+    leading = ["const blas_routine *routine", *["array result"] * has_result]
+    return c.function(
+        f"static cushim_status {family.name}_{form}", leading + parameters(family, form), body
+    )
 
 
-def handle_entry(family: Family, routine: Routine) -> str:
-    values = ["&routine", "handle", *(item.name for item in family.arguments)]
-    body = [
-        c.routine_record(routine),
-        c.call(f"return cublas_code({family.name}_with_handle", values, ");"),
-    ]
-    parameters = [glue_parameter(item, False) for item in family.arguments]
-    head = f"CUSHIM_API int cushim_f_{routine.snake_name}_v2"
-    return c.function(head, ["const cushim_handle *handle", *parameters], body)
+def plain_role(argument: Argument) -> str:
+    """The letter that fortran/plain.h explains."""
+    if not isinstance(argument, Data):
+        return "o" if isinstance(argument, Option) else "i"
+    letter = "a" if isinstance(argument, Operand) else "s"
+    return letter if argument.use is Use.READ else letter.upper()
 
 
-def legacy_entry(family: Family, routine: Routine) -> str:
-    arguments = legacy_arguments(family)
-    names = [item.name for item in arguments]
-    returns = "void"
-    body = [c.call(f"{family.name}_legacy", ["&routine", *names], ";")]
-    if family.result:
-        returns = "int" if family.result.kind is Kind.INDEX else routine.type_of(family.result).c
-        values = ["&routine", "local_result(&result, sizeof result)", *names]
-        run = c.call(f"{family.name}_legacy", values, ";")
-        body = [f"{returns} result = 0;", run, "return result;"]
-    parameters = [glue_parameter(item, True) for item in arguments]
-    head = f"CUSHIM_API {returns} cushim_f_{routine.snake_name}"
-    return c.function(head, parameters, [c.routine_record(routine), *body])
+def entry(family: Family, routine: Routine, form: str) -> str:
+    given = arguments(family, form)
+    names = [item.name for item in given]
+    head = f"cushim_f_{routine.snake_name}_{form}"
+    if form == HANDLE:
+        run = c.call(f"return cublas_code({family.name}_v2", ["&routine", "handle", *names], ");")
+        return c.function(
+            f"CUSHIM_API int {head}", parameters(family, form), [c.routine_record(routine), run]
+        )
+    result = returned(family, routine)
+    returns = result.c if result else "void"
+    local = ["local_result(&result, sizeof result)"] * bool(result)
+    body = [c.call(f"{family.name}_legacy", ["&routine", *local, *names], ";")]
+    host = ""
+    if form == PLAIN:
+        symbol, roles = f"{routine.snake_name}_", "".join(map(plain_role, given))
+        types = ["void *"] * len(given) + ["size_t"] * roles.count("o")
+        host = c.call(f"__attribute__((weak)) {returns} {symbol}", types, ";\n")
+        values = [f"call.host[{i}]" for i in range(len(given))] + ["1"] * roles.count("o")
+        begin = [
+            "&call",
+            "routine.name",
+            symbol,
+            f'"{roles}"',
+            f"(const void *[]){{{', '.join(names)}}}",
+        ]
+        on_host = c.call(f"{'result = ' * bool(result)}{symbol}", values, ";")
+        body = [
+            "plain_call call;",
+            c.call("if (plain_begin", begin, ")"),
+            *c.indent([on_host]),
+            "else",
+            *c.indent(body),
+            "plain_end(&call);",
+        ]
+    if result:
+        body = [f"{returns} result = 0;", *body, "return result;"]
+    record = c.routine_record(routine, fortran_name(routine, form))
+    return host + c.function(
+        f"CUSHIM_API {returns} {head}", parameters(family, form), [record, *body]
+    )
 
 
 def glue(families: list[Family]) -> str:
     parts = []
     for family in families:
-        parts += [family_glue(family, False), family_glue(family, True)]
-        for routine in family.routines:
-            parts += [handle_entry(family, routine), legacy_entry(family, routine)]
-    return c.source(['"blas_families.h"', '"codes.h"', '"decode.h"'], parts)
+        parts += [family_glue(family, form) for form in forms(family, family.routines[0])[:2]]
+        parts += [
+            entry(family, item, form) for item in family.routines for form in forms(family, item)
+        ]
+    return c.source(['"blas_families.h"', '"codes.h"', '"decode.h"', '"plain.h"'], parts)

@@ -2,60 +2,73 @@
 
 from __future__ import annotations
 
-from model import Data, Family, Kind, Matrix, Result, Scalar, Vector
+from model import Data, Family, Kind, Matrix, Operand, Origin, PerGroup, Scalar, Vector
 
 INTRODUCTION = """\
 # Routine reference
 
-<!-- Generated from api/routines.py by `./run reference`. Do not edit. -->
+<!-- Generated from api/table/ by `./run reference`. Do not edit. -->
 
-Each routine has three forms. For `Ddot`:
+| Form | Where | Call, for `Ddot` |
+|---|---|---|
+| With a handle | `cublas_v2`; with `_v2` or `_64` in both modules | `istat = cublasDdot(handle, n, x, incx, y, incy, result)` |
+| Legacy | `cublas` | `result = cublasDdot(n, x, incx, y, incy)` |
+| Plain | `cublas` | `result = ddot(n, x, incx, y, incy)` |
+| C | `cushim.h`, in snake case | `status = cushim_ddot(handle, n, x, incx, y, incy, &result)` |
 
-| Interface | Call |
-|---|---|
-| `use cublas_v2` | `istat = cublasDdot(handle, n, x, incx, y, incy, result)`, or `cublasDdot_v2` |
-| `use cublas` | `result = cublasDdot(n, x, incx, y, incy)`, or `cublasDdot_v2` with a handle |
-| C | `status = cushim_ddot(handle, n, x, incx, y, incy, &result)` |
-
-The legacy form of a routine with no `result` is a subroutine, and takes options as letters.
-Vectors and matrices are on the device. Scalars and results are on the host or the device.
+Legacy and plain forms take options as letters, and are subroutines if there is no `result`. A
+routine with no legacy form takes a handle in `cublas` too. Arrays are on the device. Scalars,
+results and tables of addresses are on the host or the device. The CPU back end has no 16-bit or
+8-bit types.
 """
+FORMS = {
+    Origin.BLAS: "Has all forms.",
+    Origin.KIN: "Has no plain form.",
+    Origin.CUBLAS: "Takes a handle.",
+}
 
 
 def describe(data: Data) -> str:
-    kind = {Kind.ELEMENT: "", Kind.REAL: "real ", Kind.INDEX: "integer "}[data.kind]
-    if isinstance(data, Vector):
-        return f"vector of {data.length}"
-    if isinstance(data, Matrix):
-        return f"{data.rows} by {data.cols}" + (f" after `{data.op}`" if data.op else "")
-    if isinstance(data, Scalar) and data.count > 1:
-        return f"{data.count} {kind}scalars"
-    return f"{kind}scalar"
+    kinds = {
+        Kind.REAL: "real ",
+        Kind.SINGLE: "real(4) ",
+        Kind.INT: "integer ",
+        Kind.INDEX: "integer ",
+    }
+    kind = kinds.get(data.kind, "")
+    if not isinstance(data, Operand):
+        count = data.count if isinstance(data, Scalar) else 1
+        return kind + (
+            "host array"
+            if isinstance(data, PerGroup)
+            else "scalar"
+            if count == 1
+            else f"{count} scalars"
+        )
+    size = f"`{data.rows}`" + ("" if data.cols == "1" else f" by `{data.cols}`")
+    noun = (
+        "vector" if isinstance(data, Vector) else "matrix" if isinstance(data, Matrix) else "array"
+    )
+    after = f" after `{data.op}`" if isinstance(data, Matrix) and data.op else ""
+    return f"{data.batch.value}{kind}{noun} of {size}{after}" + ", or null" * data.optional
 
 
 def section(family: Family) -> list[str]:
     names = ", ".join(f"`{item.cublas_name}` for {item.type.prose}" for item in family.routines)
-    lines = [
-        f"## {family.name.replace('_', ' ')}",
-        "",
-        family.summary.replace("*", "·").replace("|", "\\|"),
-        "",
-        f"{names}.",
-        "",
-        f"    (handle, {', '.join(item.name for item in family.arguments)})",
-        "",
-        "| Argument | Holds | Is |",
-        "|---|---|---|",
-    ]
-    for data in family.declared:
-        if isinstance(data, Data):
-            lines.append(f"| `{data.name}` | {describe(data)} | {data.use.value} |")
+    notes = [f"Needs `{condition}`." for condition, _ in family.limits]
     if family.idle:
-        has_result = any(isinstance(item, Result) for item in family.declared)
-        outcome = "The result is 0" if has_result else "Nothing happens"
-        lines += ["", f"{outcome} if `{family.idle.replace(' || ', '` or `')}`."]
-    return [*lines, ""]
+        outcome = "The result is 0" if family.result else "Nothing happens"
+        notes.append(f"{outcome} if `{family.idle.replace(' || ', '` or `')}`.")
+    return [
+        f"## {family.name.replace('_', ' ')}\n",
+        " ".join([family.summary.replace("*", "·"), *notes]) + "\n",
+        f"{names}. {FORMS[family.origin]}\n",
+        f"    (handle, {', '.join(item.name for item in family.arguments)})\n",
+        *(f"- `{item.name}`, {item.use.value}: {describe(item)}" for item in family.data),
+        "",
+    ]
 
 
 def reference(families: list[Family]) -> str:
-    return "\n".join([INTRODUCTION, *(line for family in families for line in section(family))])
+    text = "\n".join([INTRODUCTION, *(line for family in families for line in section(family))])
+    return text.replace("== CUSHIM_OP_", "is ").replace("== CUSHIM_SIDE_", "is ")

@@ -10,7 +10,7 @@ import emit_core
 import emit_fortran
 import emit_memory
 import emit_reference
-from routines import FAMILIES
+from table import FAMILIES
 
 
 def outputs() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The vocabulary of the routine table."""
+"""The vocabulary of the routine table. Extents and conditions are C, in the arguments' names."""
 
 from __future__ import annotations
 
@@ -16,32 +16,54 @@ class Type:
     fortran: str
     prose: str
 
-    @property
-    def is_complex(self) -> bool:
-        return "complex" in self.c
-
 
 R4 = Type("TYPE_R4", "float", "real(c_float)", "real(4)")
 R8 = Type("TYPE_R8", "double", "real(c_double)", "real(8)")
 C4 = Type("TYPE_C4", "cushim_float_complex", "complex(c_float_complex)", "complex(4)")
 C8 = Type("TYPE_C8", "cushim_double_complex", "complex(c_double_complex)", "complex(8)")
-INDEX = Type("TYPE_INTEGER", "int64_t", "integer(c_int)", "integer")
-REAL_PART = {R4: R4, R8: R8, C4: R4, C8: R8}
-BY_LETTER = {"S": R4, "D": R8, "C": C4, "Z": C8}
+HALF = Type("TYPE_HALF", "cushim_half", "type(*)", "half")
+BFLOAT = Type("TYPE_BFLOAT", "cushim_bfloat16", "type(*)", "bfloat16")
+INT32 = Type("TYPE_INT32", "int", "integer(c_int)", "integer(4)")
+INDEX = Type("TYPE_INTEGER", "int64_t", "type(*)", "integer")
+ANY = Type("TYPE_OTHER", "void", "type(*)", "the types that its arguments name")
+STANDARD = (R4, R8, C4, C8)
+BY_LETTER = {"S": R4, "D": R8, "C": C4, "Z": C8, "H": HALF, "T": BFLOAT, "X": ANY}
 
 
 class Kind(Enum):
-    """An argument's type, relative to the routine's precision."""
+    """An argument's type in C, given the routine's."""
 
-    ELEMENT = "target.type"
-    REAL = "real_type(target.type)"
-    INDEX = "TYPE_INTEGER"
+    ELEMENT = "{}"
+    REAL = "real_type({})"
+    SINGLE = R4.tag
+    INT = INT32.tag
+    INDEX = INDEX.tag
 
 
 class Use(Enum):
     READ = "read"
     WRITE = "written"
     UPDATE = "updated"
+
+
+class Choice(Enum):
+    """A kind of option, and its C type. c/core/blas_option.c has its values."""
+
+    OPERATION = "cushim_operation", "NTC"
+    SYMMETRIC_OPERATION = "cushim_operation", "NT"
+    HERMITIAN_OPERATION = "cushim_operation", "NC"
+    FILL = "cushim_fill_mode", "LU"
+    SIDE = "cushim_side_mode", "LR"
+    DIAGONAL = "cushim_diag_type", "NU"
+    DATA_TYPE = "cushim_data_type", ""
+    COMPUTE_TYPE = "cushim_compute_type", ""
+    ALGORITHM = "cushim_gemm_algo", ""
+
+
+class Batch(Enum):
+    NONE = ""
+    STRIDED = "a strided batch, each "
+    TABLE = "a table of addresses, each of "
 
 
 @dataclass(frozen=True)
@@ -63,18 +85,26 @@ class Size(Argument):
 
 @dataclass(frozen=True)
 class Step(Argument):
-    """An increment or leading dimension. Its array brings it along."""
+    """An increment, leading dimension or stride. Its array brings it along."""
 
 
 @dataclass(frozen=True)
-class Operation(Argument):
-    """No transpose, transpose or conjugate transpose."""
+class Option(Argument):
+    choice: Choice = Choice.OPERATION
 
 
 @dataclass(frozen=True)
 class Data(Argument):
+    """`typed_by` gives its type at run time. With `own_type`, an argument after it does."""
+
     use: Use = Use.READ
     kind: Kind = Kind.ELEMENT
+    typed_by: str = ""
+    own_type: bool = False
+
+    def type_in_c(self, routine_type: str) -> str:
+        named = f"named_type({self.name}type)" if self.own_type else self.typed_by
+        return named or self.kind.value.format(routine_type)
 
 
 @dataclass(frozen=True)
@@ -92,20 +122,49 @@ class Result(Data):
 
 
 @dataclass(frozen=True)
-class Operand(Data):
-    """A device array. Two that `may_coincide` can be the very same elements."""
+class Info(Data):
+    """A host integer that becomes 0. Bad arguments are refused before cuBLAS could set it."""
 
-    may_coincide: bool = False
+    use: Use = Use.WRITE
+    kind: Kind = Kind.INT
+
+
+@dataclass(frozen=True)
+class PerGroup(Data):
+    """A host array with one value for each group: of options, if `of_options`."""
+
+    of_options: bool = False
+
+
+@dataclass(frozen=True)
+class Operand(Data):
+    """A device array of `rows` by `cols`, with no gaps. It is not read if `unless_zero` is 0.
+
+    Two arrays can be the very same elements where `coincides` holds for both.
+    """
+
+    rows: str = "n"
+    cols: str = "1"
+    batch: Batch = Batch.NONE
+    optional: bool = False
+    unless_zero: str = ""
+    coincides: str = ""
 
     @property
     def step(self) -> str:
-        raise NotImplementedError
+        return ""
+
+    @property
+    def stride(self) -> str:
+        return f"stride{self.name}" if self.batch is Batch.STRIDED else ""
+
+    @property
+    def shape(self) -> tuple[str, str]:
+        return self.rows, self.cols
 
 
 @dataclass(frozen=True)
 class Vector(Operand):
-    length: str = "n"
-
     @property
     def step(self) -> str:
         return f"inc{self.name}"
@@ -113,15 +172,23 @@ class Vector(Operand):
 
 @dataclass(frozen=True)
 class Matrix(Operand):
-    """`rows` by `cols` after the operation `op`, if it has one."""
+    """Its size is that after the operation `op`. Of a `triangle`, only half is touched."""
 
     rows: str = "m"
     cols: str = "n"
     op: str = ""
+    triangle: bool = False
 
     @property
     def step(self) -> str:
         return f"ld{self.name}"
+
+    @property
+    def shape(self) -> tuple[str, str]:
+        if not self.op:
+            return self.rows, self.cols
+        plain = f"{self.op} == CUSHIM_OP_N"
+        return f"{plain} ? {self.rows} : {self.cols}", f"{plain} ? {self.cols} : {self.rows}"
 
 
 @dataclass(frozen=True)
@@ -140,9 +207,11 @@ class Routine:
         return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.stem).lower()
 
     def type_of(self, data: Data) -> Type:
-        if data.kind is Kind.INDEX:
-            return INDEX
-        return REAL_PART[self.type] if data.kind is Kind.REAL else self.type
+        if data.typed_by or data.own_type:
+            return ANY
+        real = {C4: R4, C8: R8}.get(self.type, self.type)
+        fixed = {Kind.REAL: real, Kind.SINGLE: R4, Kind.INT: INT32, Kind.INDEX: INDEX}
+        return fixed.get(data.kind, self.type)
 
 
 def routines(stem: str, letters: str = "SDCZ") -> list[Routine]:
@@ -155,37 +224,52 @@ def named(**stems: str) -> list[Routine]:
     return [Routine(stem, BY_LETTER[letter]) for letter, stem in stems.items()]
 
 
+class Origin(Enum):
+    """Reference BLAS routines have a legacy form and a plain name; their kin only the former."""
+
+    BLAS = 2
+    KIN = 1
+    CUBLAS = 0
+
+
 @dataclass(frozen=True)
 class Family:
-    """One operation in all its precisions.
-
-    `idle` and `idle_after_scalars` are C conditions under which reference BLAS does nothing.
-    An `elementwise` family may be run in pieces. `by_hand` names the back ends whose code for
-    it is not generated.
-    """
+    """One operation in all its precisions."""
 
     name: str
     summary: str
     routines: list[Routine]
     declared: list[Argument]
-    idle: str = ""
+    origin: Origin = Origin.BLAS
+    idle: str = ""  # where reference BLAS does nothing
     idle_after_scalars: str = ""
-    elementwise: bool = False
-    by_hand: tuple[str, ...] = ()
+    only_scales: bool = False  # with alpha = 0 it only scales its output, and reads no input
+    limits: tuple[tuple[str, str], ...] = ()  # what cuBLAS requires, and the cure
+    elementwise: bool = False  # it may be run in pieces
+    by_hand: tuple[str, ...] = ()  # "core", "cuda" or "cpu": where its code is not generated
+    cpu_runs: str = ""  # the family that the CPU runs instead, on each entry of a batch
+    typed_as: tuple[str, ...] = ()  # the families that it is, when its types are theirs
+    narrow: bool = False  # cuBLAS has no 64-bit form
 
     @property
     def arguments(self) -> list[Argument]:
-        """In cuBLAS's order, each array followed by its step."""
+        """In cuBLAS's order, each array followed by its type and steps."""
         expanded: list[Argument] = []
-        for argument in self.declared:
-            expanded.append(argument)
-            if isinstance(argument, Operand):
-                expanded.append(Step(argument.step))
+        for item in self.declared:
+            expanded.append(item)
+            if isinstance(item, Data) and item.own_type:
+                expanded.append(Option(f"{item.name}type", Choice.DATA_TYPE))
+            if isinstance(item, Operand):
+                expanded += [Step(name) for name in (item.step, item.stride) if name]
         return expanded
 
     @property
+    def data(self) -> list[Data]:
+        return [item for item in self.declared if isinstance(item, Data)]
+
+    @property
     def operands(self) -> list[Operand]:
-        return [argument for argument in self.declared if isinstance(argument, Operand)]
+        return [item for item in self.declared if isinstance(item, Operand)]
 
     @property
     def result(self) -> Result | None:

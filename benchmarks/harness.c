@@ -123,6 +123,7 @@ int main(int argc, char **argv) {
   compare_threads();
   compare_among_allocations();
   compare_routines();
+  compare_grouped();
 
   qsort(rows, row_count, sizeof *rows, worst_first);
   print_heading("Furthest below, or nearest to, the target");

@@ -27,6 +27,7 @@ bool wanted(const char *name);
 void compare(const comparison *work);
 
 void compare_routines(void);
+void compare_grouped(void);
 void compare_handles(void);
 void compare_threads(void);
 void compare_among_allocations(void);

@@ -13,9 +13,10 @@ typedef struct routine_work {
 static bool run(void *data, way how, int64_t repeats) {
   const routine_work *work = data;
   const sample *call = &work->call;
-  if (how == WAY_CUBLAS && work->on_device) return false;
+  if (how == WAY_CUBLAS && (work->on_device || !call->routine->forms[FORM_LEGACY])) return false;
   if (how == WAY_PLAIN)
-    OK(plain_table[call->routine - routine_table]((void *)&plain_handle, call->arguments, repeats));
+    OK(cublas_table[call->routine - routine_table]((void *)&plain_handle, call->arguments,
+                                                   repeats));
   else
     OK(call->routine->forms[how]((void *)&handle, call->arguments, repeats));
   return true;
@@ -25,7 +26,7 @@ static void verify(void *data, way how) {
   sample *call = &((routine_work *)data)->call;
   for (int i = 0; i < call->routine->count; i++)
     if (call->routine->parameters[i].writes)
-      OK(cushim_memcpy(call->arguments[i].pointer, call->buffers[i].before, call->buffers[i].bytes,
+      OK(cushim_memcpy(call->buffers[i].memory, call->buffers[i].before, call->buffers[i].bytes,
                        CUSHIM_MEMCPY_DEFAULT));
   run(data, how, 1);
   OK(cushim_device_synchronize());
@@ -44,15 +45,17 @@ static void time_routine(const routine_entry *routine, int64_t n, bool strided, 
   if (!wanted(row.name)) return;
   const scalar_home home = on_device ? SCALARS_ON_DEVICE : SCALARS_ON_HOST;
   sample_make(&work.call, routine,
-              &(sample_rules){n, n, .plain = true, .increment = strided ? 3 : 1, .scalars = home,
-                              .result = home});
+              &(sample_rules){n, n, .plain = true, .increment = strided ? 3 : 1,
+                              .count = n > 32 ? 256 : 16, .tables = SCALARS_ON_DEVICE,
+                              .scalars = home, .result = home});
   /* The identity rotation would be no work. */
   if (strcmp(routine->family, "rotm") == 0) sample_plant(&work.call, "param", 0, -1);
   const sample on_heap = work.call;
   /* A program's host scalars are variables, not allocations. */
   double complex variables[MAX_ARGUMENTS][3];
   for (int i = 0; i < routine->count; i++)
-    if (work.call.buffers[i].on_host) work.call.arguments[i].pointer = variables[i];
+    if (work.call.buffers[i].on_host)
+      work.call.buffers[i].memory = work.call.arguments[i].pointer = variables[i];
   sample_reset(&work.call);
   OK(cublasSetPointerMode(plain_handle,
                           on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST));
@@ -74,22 +77,27 @@ static void time_reduction(const routine_entry *routine) {
     time_routine(routine, 200000000, false, false, 0.98);
 }
 
+static bool has(const routine_entry *routine, role what) {
+  for (int i = 0; i < routine->count; i++)
+    if (routine->parameters[i].role == what) return true;
+  return false;
+}
+
+/* Large enough that the kernels take far longer than the call. */
+static int64_t large_size(const routine_entry *routine) {
+  if (strstr(routine->name, "Batched")) return strstr(routine->name, "gemv") ? 256 : 96;
+  if (routine->parameters[0].role == ROLE_LENGTH) return 10000000;
+  return has(routine, ROLE_VECTOR) || strstr("geam tpttr trttp", routine->family) ? 3000 : 1024;
+}
+
 void compare_routines(void) {
-  for (const routine_entry *routine = routine_table; routine < routine_table + routine_count;
-       routine++) {
-    bool has_vector = false, has_matrix = false;
-    for (int i = 0; i < routine->count; i++) {
-      has_vector |= routine->parameters[i].role == ROLE_VECTOR;
-      has_matrix |= routine->parameters[i].role == ROLE_MATRIX;
-    }
-    if (routine->parameters[routine->count - 1].role == ROLE_RESULT) {
+  EACH_ROUTINE(routine) {
+    if (is_grouped(routine)) continue;
+    if (has(routine, ROLE_RESULT) && routine->type != TYPE_OTHER) {
       time_reduction(routine);
-    } else if (has_matrix) {
-      time_routine(routine, 32, false, false, 0.9);
-      time_routine(routine, 2000, false, false, 0.99);
-    } else if (has_vector) {
-      time_routine(routine, 1000, false, false, 0.9);
-      time_routine(routine, 80000000 / type_bytes(routine->type), false, false, 0.99);
+    } else if (has(routine, ROLE_LENGTH) || has(routine, ROLE_SIZE)) {
+      time_routine(routine, has(routine, ROLE_LENGTH) ? 1000 : 32, false, false, 0.9);
+      time_routine(routine, large_size(routine), false, false, 0.99);
     } else {
       time_routine(routine, 1, false, false, 0.9);
       time_routine(routine, 1, false, true, 0.9);

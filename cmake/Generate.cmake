@@ -7,7 +7,7 @@ set(generated_files
     cpu_blas.c fortran_blas.f90 fortran_blas_glue.c fortran_memory.f90
     fortran_memory_glue.c routines.md)
 list(TRANSFORM generated_files PREPEND ${generated}/)
-file(GLOB generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/*.py)
+file(GLOB_RECURSE generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/*.py)
 add_custom_command(
   OUTPUT ${generated_files}
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/api/generate.py ${generated}

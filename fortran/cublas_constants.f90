@@ -21,4 +21,48 @@ module cushim_cublas_constants
 
   integer(c_int), parameter, public :: CUBLAS_POINTER_MODE_HOST = 0
   integer(c_int), parameter, public :: CUBLAS_POINTER_MODE_DEVICE = 1
+
+  integer(c_int), parameter, public :: CUBLAS_FILL_MODE_LOWER = 0
+  integer(c_int), parameter, public :: CUBLAS_FILL_MODE_UPPER = 1
+  integer(c_int), parameter, public :: CUBLAS_DIAG_NON_UNIT = 0
+  integer(c_int), parameter, public :: CUBLAS_DIAG_UNIT = 1
+  integer(c_int), parameter, public :: CUBLAS_SIDE_LEFT = 0
+  integer(c_int), parameter, public :: CUBLAS_SIDE_RIGHT = 1
+
+  integer(c_int), parameter, public :: CUDA_R_32F = 0
+  integer(c_int), parameter, public :: CUDA_R_64F = 1
+  integer(c_int), parameter, public :: CUDA_R_16F = 2
+  integer(c_int), parameter, public :: CUDA_R_8I = 3
+  integer(c_int), parameter, public :: CUDA_C_32F = 4
+  integer(c_int), parameter, public :: CUDA_C_64F = 5
+  integer(c_int), parameter, public :: CUDA_C_16F = 6
+  integer(c_int), parameter, public :: CUDA_C_8I = 7
+  integer(c_int), parameter, public :: CUDA_R_32I = 10
+  integer(c_int), parameter, public :: CUDA_R_16BF = 14
+  integer(c_int), parameter, public :: CUDA_C_16BF = 15
+
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_16F = 64
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_16F_PEDANTIC = 65
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F = 68
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F_PEDANTIC = 69
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_64F = 70
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_64F_PEDANTIC = 71
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32I = 72
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32I_PEDANTIC = 73
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F_FAST_16F = 74
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F_FAST_16BF = 75
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F_FAST_TF32 = 77
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78
+  integer(c_int), parameter, public :: CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79
+
+  integer(c_int), parameter, public :: CUBLAS_GEMM_DEFAULT = -1
+  integer(c_int), parameter, public :: CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99
+  integer(c_int), parameter, public :: CUBLAS_GEMM_AUTOTUNE = 999
+  integer(c_int), parameter, public :: CUBLAS_GEMM_DFALT = -1
+  integer(c_int), parameter, public :: CUBLAS_GEMM_DFALT_TENSOR_OP = 99
+
+  !> The Ex routines take a data type as a plain integer, or wrapped in this.
+  type, bind(C), public :: cudaDataType
+    integer(c_int) :: value
+  end type cudaDataType
 end module cushim_cublas_constants

@@ -1,10 +1,11 @@
 !> NVIDIA's module with the handle forms under both spellings.
 module cublas_v2
-  use cushim_types, only: cublasHandle, cuda_stream_kind
+  use cushim_types, only: c_devptr, cublasHandle, cuda_stream_kind
   use cushim_cublas_constants
   use cushim_cublas_helpers
-  use cushim_handle_forms
-  use cushim_short_forms
+  use cushim_v2_forms
+  use cushim_common_aliases
+  use cushim_short_aliases
   implicit none
   public
 end module cublas_v2

@@ -40,18 +40,9 @@ static cushim_status check_integers(const char *name, descriptor value, int most
   return CUSHIM_SUCCESS;
 }
 
-static int64_t read_integer(const void *address, size_t bytes) {
-  switch (bytes) {
-  case 1: return *(const int8_t *)address;
-  case 2: return *(const int16_t *)address;
-  case 4: return *(const int32_t *)address;
-  default: return *(const int64_t *)address;
-  }
-}
-
 int64_t decode_integer(const char *name, descriptor value) {
   if (check_integers(name, value, 0) != CUSHIM_SUCCESS) return 0;
-  return read_integer(value->base_addr, value->elem_len);
+  return integer_at(value->base_addr, value->elem_len);
 }
 
 int decode_int(const char *name, descriptor value) {
@@ -66,18 +57,22 @@ int decode_integers(const char *name, descriptor list, int64_t values[MAX_AXES])
   if (check_integers(name, list, 1) != CUSHIM_SUCCESS) return 0;
   const int64_t count = list->rank ? list->dim[0].extent : 1;
   for (int64_t i = 0; i < count && i < MAX_AXES; i++)
-    values[i] =
-        read_integer((char *)list->base_addr + (i ? i * list->dim[0].sm : 0), list->elem_len);
+    values[i] = integer_at((char *)list->base_addr + (i ? i * list->dim[0].sm : 0), list->elem_len);
   return (int)smaller(count, INT32_MAX);
 }
 
-cushim_operation decode_operation_letter(const char *name, char letter) {
-  static const char letters[] = "NTC"; /* in the order of the constants */
+int decode_option(const char *name, descriptor value) {
+  const bool wrapped = value->type == CFI_type_struct && value->elem_len == sizeof(int) &&
+                       value->rank == 0 && value->base_addr;
+  return wrapped ? *(const int *)value->base_addr : decode_int(name, value);
+}
+
+int decode_letter(const char *name, char letter, const char *letters) {
   const char *found = letter ? strchr(letters, toupper((unsigned char)letter)) : NULL;
-  if (found) return (cushim_operation)(found - letters);
-  cushim_core_fail(CUSHIM_INVALID_VALUE, "%s = '%c'; pass 'N', 'T' or 'C'", name,
-                   isprint((unsigned char)letter) ? letter : '?');
-  return CUSHIM_OP_N;
+  if (found) return (int)(found - letters);
+  cushim_core_fail(CUSHIM_INVALID_VALUE, "%s = '%c'; pass one of the letters %s", name,
+                   isprint((unsigned char)letter) ? letter : '?', letters);
+  return 0;
 }
 
 cushim_stream decode_stream(descriptor stream) {
@@ -116,10 +111,10 @@ array decode_array(descriptor data, lattice *section) {
   return decoded;
 }
 
-array decode_index_array(descriptor data, lattice *section) {
+array decode_integer_array(const char *name, descriptor data, lattice *section) {
   const array decoded = decode_array(data, section);
   if (!decoded.data || decoded.type == TYPE_INTEGER) return decoded;
-  cushim_core_fail(CUSHIM_INVALID_VALUE, "result is not an integer; pass an integer for the index");
+  cushim_core_fail(CUSHIM_INVALID_VALUE, "%s is not an integer; pass an integer of any kind", name);
   return array_at(NULL);
 }
 

@@ -15,13 +15,16 @@ int64_t decode_integer(const char *name, descriptor value);
 int decode_int(const char *name, descriptor value);
 /* A scalar or a list; returns how many were given. */
 int decode_integers(const char *name, descriptor list, int64_t values[MAX_AXES]);
-cushim_operation decode_operation_letter(const char *name, char letter);
+/* An integer, or a cudaDataType. */
+int decode_option(const char *name, descriptor value);
+/* `letters` are in the order of the constants. */
+int decode_letter(const char *name, char letter, const char *letters);
 /* An absent optional is stream 0. */
 cushim_stream decode_stream(descriptor stream);
 
 /* `section` is storage that the result may point to. */
 array decode_array(descriptor data, lattice *section);
-array decode_index_array(descriptor data, lattice *section);
+array decode_integer_array(const char *name, descriptor data, lattice *section);
 
 /* Check before the call, and store after it has succeeded. */
 void check_integer_output(const char *name, descriptor output);

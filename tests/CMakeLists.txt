@@ -54,32 +54,56 @@ endif()
 if(CUSHIM_CUDA)
   cushim_test(gpu/test_overlap.cu LINK cushim)
   cushim_test(gpu/test_foreign_code.cu LINK cushim)
+  cushim_test(gpu/test_long_vectors.c LINK cushim)
 endif()
 
 if(NOT CUSHIM_FORTRAN)
   return()
 endif()
 
-set(table_files table.c plain_table.c table_thunks.f90)
+set(table_files table.c cublas_table.c netlib_symbols.c v2_thunks.f90 legacy_thunks.f90)
+set(python ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/api ${Python3_EXECUTABLE} -B)
 add_custom_command(
   OUTPUT ${table_files}
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/api ${Python3_EXECUTABLE} -B
-          ${CMAKE_CURRENT_SOURCE_DIR}/table/generate.py ${CMAKE_CURRENT_BINARY_DIR}
+  COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/table/generate.py ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS table/generate.py ${generator})
-add_library(test_table STATIC table.c table_thunks.f90 table/sample.c table/oracle.c)
+add_library(test_table STATIC table.c v2_thunks.f90 legacy_thunks.f90 ../c/core/blas_option.c
+  table/numbers.c table/sample.c table/oracle.c table/oracle_vectors.c table/oracle_matrices.c
+  table/oracle_factors.c)
 target_include_directories(test_table PUBLIC table)
 target_link_libraries(test_table PUBLIC cushim_fortran test_support)
 # The legacy thunks have no use for their handle.
-set_source_files_properties(table_thunks.f90 PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(v2_thunks.f90 legacy_thunks.f90 PROPERTIES COMPILE_OPTIONS -w)
 if(CUSHIM_CUDA)
-  add_library(plain_table STATIC plain_table.c)
-  target_link_libraries(plain_table PUBLIC test_table CUDA::cublas CUDA::cudart)
+  add_library(cublas_table STATIC cublas_table.c)
+  target_link_libraries(cublas_table PUBLIC test_table CUDA::cublas CUDA::cudart)
 endif()
 
 cushim_test(table/test_results.c LINK test_table)
 cushim_test(table/test_edges.c LINK test_table)
+cushim_test(table/test_grouped.c LINK test_table)
+cushim_test(table/test_ordering.c LINK test_table)
 cushim_test(table/test_refusals.c LINK test_table ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 also_unified(table.results)
+
+add_library(netlib_adapter MODULE netlib/adapter.c netlib_symbols.c)
+target_include_directories(netlib_adapter PRIVATE netlib)
+target_link_libraries(netlib_adapter PRIVATE test_table test_support)
+foreach(level 1 2 3)
+  foreach(precision s d c z)
+    add_test(NAME netlib.${precision}${level} COMMAND ${CMAKE_COMMAND} -DLEVEL=${level}
+      -DPRECISION=${precision} -DADAPTER=$<TARGET_FILE:netlib_adapter>
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/netlib/run_tester.cmake)
+    set_tests_properties(netlib.${precision}${level} PROPERTIES SKIP_REGULAR_EXPRESSION skipped:)
+  endforeach()
+endforeach()
+
+add_test(NAME surface.coverage COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/surface/test_coverage.py)
+if(CUSHIM_CUDA)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
+  add_test(NAME surface.headers COMMAND ${python}
+    ${CMAKE_CURRENT_SOURCE_DIR}/surface/test_headers.py ${cuda_include} ${CMAKE_C_COMPILER})
+endif()
 
 if(CUSHIM_CPU)
   # Without libFuzzer it is only compiled.
@@ -100,6 +124,7 @@ add_library(fortran_checks STATIC fortran/checks.f90)
 target_link_libraries(fortran_checks PUBLIC cushim_fortran)
 cushim_test(fortran/test_runtime.f90 LINK fortran_checks ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 cushim_test(fortran/test_sections.f90 LINK fortran_checks)
+cushim_test(fortran/test_plain_names.f90 LINK fortran_checks)
 cushim_test(fortran/test_mistakes.f90 LINK fortran_checks)
 cushim_test(fortran/test_default_integer_8.f90 LINK cushim_fortran)
 target_compile_options(fortran.default_integer_8 PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-fdefault-integer-8>)
@@ -111,6 +136,8 @@ target_link_libraries(fatal PRIVATE fortran_checks)
 set(touched "cushim: host code touched device memory at 0x[0-9a-f]+. Copy with cudaMemcpy")
 set(chained "SIGSEGV|SEGV|Segmentation")
 dies(letter fatal letter "cushim: cublasDgemm: transa = 'q'" survived)
+dies(mix fatal mix "cushim: daxpy: argument 5 is on the device and argument 3 is a host" survived)
+dies(kind fatal kind "cushim: sscal: x is real.8., but the call takes it as real.4." survived)
 dies(function fatal function "cushim: cublasDnrm2: x needs 72 bytes" survived)
 dies(abort fatal status "cublasDscal: x needs 72 bytes.*abort" survived CUSHIM_ON_ERROR=abort)
 dies(assignment fatal assignment "${touched}.*(${chained})" survived)

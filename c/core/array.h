@@ -13,22 +13,42 @@
 
 typedef enum element_type {
   TYPE_OTHER,
-  TYPE_INTEGER,
+  TYPE_INTEGER, /* of any size */
   TYPE_R4,
   TYPE_R8,
   TYPE_C4,
-  TYPE_C8
+  TYPE_C8,
+  /* Only cuBLAS computes with the rest. */
+  TYPE_HALF,
+  TYPE_BFLOAT,
+  TYPE_HALF_PAIR,
+  TYPE_BFLOAT_PAIR,
+  TYPE_INT8,
+  TYPE_INT8_PAIR,
+  TYPE_INT32
 } element_type;
 
+static inline bool type_is_standard(element_type type) {
+  return type >= TYPE_R4 && type <= TYPE_C8;
+}
 static inline bool type_is_complex(element_type type) { return type == TYPE_C4 || type == TYPE_C8; }
 
 static inline element_type real_type(element_type type) {
   return type == TYPE_C4 ? TYPE_R4 : type == TYPE_C8 ? TYPE_R8 : type;
 }
 
-/* For the real and complex types. */
 static inline int64_t type_bytes(element_type type) {
-  return type == TYPE_R4 ? 4 : type == TYPE_C8 ? 16 : 8;
+  static const uint8_t bytes[] = {1, 8, 4, 8, 8, 16, 2, 2, 4, 4, 1, 2, 4};
+  return bytes[type];
+}
+
+static inline const char *element_type_name(element_type type) {
+  static const char *const names[] = {
+      "another type", "integer",          "real(4)",    "real(8)",
+      "complex(4)",   "complex(8)",       "half",       "bfloat16",
+      "complex half", "complex bfloat16", "integer(1)", "complex integer(1)",
+      "integer(4)"};
+  return names[type];
 }
 
 /* Real number i of an array in single or double precision. */
@@ -69,6 +89,21 @@ typedef struct array {
 static inline array array_at(const void *data) {
   array bare = {(void *)data, 0, 0, 0, TYPE_OTHER, false};
   return bare;
+}
+
+static inline array array_of_int(const void *data) {
+  array integers = array_at(data);
+  integers.element_bytes = sizeof(int);
+  return integers;
+}
+
+static inline int64_t integer_at(const void *address, int64_t bytes) {
+  switch (bytes) {
+  case 1: return *(const int8_t *)address;
+  case 2: return *(const int16_t *)address;
+  case 4: return *(const int32_t *)address;
+  default: return *(const int64_t *)address;
+  }
 }
 
 #endif

@@ -1,49 +1,46 @@
-/* The vector, matrix and option arguments of a BLAS call. */
+/* The vectors and matrices of a BLAS call. */
 #include "core/blas_call.h"
 
 #include <stdlib.h>
 
-cushim_status check_operation(const char *name, cushim_operation operation) {
-  REQUIRE((unsigned)operation <= CUSHIM_OP_C,
-          "%s = %d; pass CUBLAS_OP_N, CUBLAS_OP_T or CUBLAS_OP_C", name, (int)operation);
+cushim_status check_option(const blas_call *call, const char *name, int *value, option_kind kind) {
+  return settle_option(name, value, kind, call->target.type);
+}
+
+cushim_status check_element_type(const char *name, const array *data, element_type wanted) {
+  /* Real codes pass complex arrays as real ones, and keep other numbers in integers or bytes. */
+  const bool agrees =
+      data->type == TYPE_OTHER || real_type(data->type) == real_type(wanted) ||
+      (data->type == TYPE_INTEGER && (data->element_bytes == 1 || !type_is_standard(wanted)));
+  REQUIRE(agrees, "%s is %s, but the call takes it as %s; match the routine to the array's kind",
+          name, element_type_name(data->type), element_type_name(wanted));
   return CUSHIM_SUCCESS;
 }
 
-static bool coincide(const array_use *a, const array_use *b) {
-  return (a->usage & b->usage & MAY_COINCIDE) && a->step == b->step &&
-         regions_equal(&a->checked.access.region, &b->checked.access.region);
-}
-
-static cushim_status check_overlaps(const blas_call *call, const array_use *use) {
-  for (const array_use *other = call->arrays; other < use; other++) {
-    if (!((use->usage | other->usage) & WRITE)) continue;
-    const array_use *output = use->usage & WRITE ? use : other,
-                    *input = output == use ? other : use;
-    REQUIRE(!operands_overlap(&use->checked, &other->checked) || coincide(use, other),
-            "the output %s overlaps %s, which BLAS forbids; write to another array",
-            output->checked.name, input->checked.name);
-  }
-  return CUSHIM_SUCCESS;
-}
-
-/* Turns a section into an address and a step, where BLAS can express it. */
-static cushim_status resolve_section(array *data, const extent *asked, int64_t *step) {
+/* Turns a section into an address and steps, where BLAS can express it. */
+static cushim_status resolve_section(array *data, const extent *asked, int64_t *step,
+                                     int64_t *stride) {
   layout shape;
   operand_layout(&shape, data, asked);
   const int64_t size = asked->element_bytes;
-  const struct axis outer = shape.walk.axis[shape.walk.rank - 1];
-  const bool even = shape.section.rank == 0 && outer.step % size == 0;
+  const struct axis outer = shape.walk.axis[asked->kind == EXTENT_VECTOR ? 0 : 1];
+  const int64_t apart = asked->stride_name ? shape.walk.axis[shape.walk.rank - 1].step : 0;
+  const bool even = shape.section.rank == 0 && outer.step % size == 0 && apart % size == 0;
   *step = outer.step / size;
+  if (asked->stride_name) *stride = apart / size;
   data->data = shape.base;
   if (asked->kind == EXTENT_VECTOR) {
     REQUIRE(even,
-            "the elements of the section %s are not a whole number of elements apart, so BLAS "
+            "the elements of the section %s are not evenly spaced by a whole number of elements, "
+            "so BLAS "
             "cannot step through them; pass a one-dimensional section of a plain array",
             asked->name);
     if (*step < 0) data->data = shape.base + (outer.count - 1) * outer.step;
     return CUSHIM_SUCCESS;
   }
   const bool dense_columns = asked->rows == 1 || shape.walk.axis[0].step == size;
+  REQUIRE(asked->step_name || (even && dense_columns && (asked->cols == 1 || *step == asked->rows)),
+          "the section %s has gaps; pass a contiguous array", asked->name);
   REQUIRE(even && dense_columns && (asked->cols == 1 || *step >= asked->rows),
           "BLAS cannot express the section %s as a matrix; pass a block with stride 1 in its first "
           "dimension and columns in rising order, such as %s(i:i+m-1, j:j+n-1) with %s = m",
@@ -51,52 +48,133 @@ static cushim_status resolve_section(array *data, const extent *asked, int64_t *
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status use_array(blas_call *call, array *data, const extent *asked, int64_t *step,
-                               usage how) {
-  array_use *use = &call->arrays[call->array_count++];
-  TRY(operand_check(&use->checked, data, asked, how & WRITE, TRUST_OWN));
+/* A batch that runs downwards is checked from its last entry. */
+static cushim_status check_extent(array *data, extent *asked, bool writes, operand *checked) {
+  if (asked->stride >= 0) return operand_check(checked, data, asked, writes, TRUST_OWN);
+  int64_t back = 0;
+  REQUIRE(!data->section && !__builtin_mul_overflow(asked->count - 1, asked->stride, &back) &&
+              !__builtin_mul_overflow(back, asked->element_bytes, &back) &&
+              back > -(intptr_t)data->data,
+          "%s = %" PRId64 " leads out of %s; pass a stride within the array", asked->stride_name,
+          asked->stride, asked->name);
+  array lowest = array_at((char *)data->data + back);
+  asked->stride = -asked->stride;
+  return operand_check(checked, &lowest, asked, writes, TRUST_OWN);
+}
+
+static cushim_status settle_increment(const array_spec *spec, int64_t *step, array_use *use) {
+  if (spec->usage & RUNS_FORWARD) *step = llabs(*step);
+  if (*step != 0 || !(spec->usage & NEEDS_INCREMENT)) return CUSHIM_SUCCESS;
+  REQUIRE(!(spec->usage & WRITE) && spec->count == 0,
+          "%s = 0, which BLAS forbids %s; pass another increment", spec->step_name,
+          spec->count ? "in a batch" : "on this output");
+  use->spread = true;
+  *step = 1;
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status check_array(const blas_call *call, array *data, const array_spec *spec,
+                          array_use *use) {
+  const int64_t size = type_bytes(spec->type);
+  int64_t dense = spec->rows, *step = spec->step ? spec->step : &dense;
+  extent asked = {spec->kind, spec->name, spec->step_name, size, spec->rows, spec->cols, *step};
+  if (spec->stride && spec->count > 1) {
+    asked.stride_name = spec->stride_name;
+    asked.count = spec->count;
+    asked.stride = *spec->stride;
+  }
+  if (data->type != TYPE_OTHER) TRY(check_element_type(spec->name, data, spec->type));
+  TRY(check_extent(data, &asked, spec->usage & WRITE, &use->checked));
   TRY(operand_check_reach(&use->checked, call->target.context));
-  if (data->section) TRY(resolve_section(data, asked, step));
-  REQUIRE(((uintptr_t)data->data & (asked->element_bytes - 1)) == 0,
+  if (data->section) TRY(resolve_section(data, &asked, step, spec->stride));
+  REQUIRE(((uintptr_t)data->data & (size - 1)) == 0,
           "%s = %p is not aligned to its %" PRId64 "-byte elements, which the GPU requires; start "
           "it a whole number of elements into its allocation",
-          asked->name, data->data, asked->element_bytes);
-  if (asked->kind == EXTENT_VECTOR && asked->rows == 1) *step = 1;
-  if (asked->kind == EXTENT_MATRIX && asked->cols == 1) *step = asked->rows;
-  use->usage = how;
-  use->step = *step;
-  return check_overlaps(call, use);
+          spec->name, data->data, size);
+
+  const bool is_vector = spec->kind == EXTENT_VECTOR;
+  const int64_t runs = is_vector ? spec->rows : spec->cols, width = is_vector ? 1 : spec->rows;
+  if (runs == 1) *step = width;
+  use->first = (footprint){region_of((intptr_t)data->data, width * size, llabs(*step) * size, runs),
+                           *step,
+                           spec->fill ? spec->rows : 0,
+                           size,
+                           spec->fill ? *spec->fill : 0,
+                           spec->usage,
+                           spec->name,
+                           spec->unit};
+  use->spread = false;
+  return is_vector ? settle_increment(spec, step, use) : CUSHIM_SUCCESS;
 }
 
-cushim_status use_vector(blas_call *call, const char *name, array *x, const char *inc_name,
-                         int64_t *inc, int64_t n, usage how) {
-  if (n <= 0) {
-    *x = array_at(NULL);
-    *inc = 1;
-    return CUSHIM_SUCCESS;
+/* Of strided batches, the first entries are compared, and the wholes where that is exact. */
+static cushim_status check_overlaps(const blas_call *call, const array_use *use,
+                                    const array_spec *spec) {
+  for (const array_use *other = call->arrays; other < use; other++) {
+    if (!((use->first.usage | other->first.usage) & WRITE)) continue;
+    TRY(check_apart(&use->first, &other->first));
+    if (!spec->stride || !use->checked.exact || !other->checked.exact) continue;
+    const footprint ours = {use->checked.access.region, .usage = use->first.usage,
+                            .name = use->first.name};
+    const footprint theirs = {other->checked.access.region, .usage = other->first.usage,
+                              .name = other->first.name};
+    TRY(check_apart(&ours, &theirs));
   }
-  const extent asked = {EXTENT_VECTOR, name, inc_name, type_bytes(call->target.type), n, 1, *inc};
-  return use_array(call, x, &asked, inc, how);
+  if (!spec->stride || spec->count == 1 || !(spec->usage & WRITE)) return CUSHIM_SUCCESS;
+  region next = use->first.region;
+  next.start += *spec->stride * use->first.element_bytes;
+  REQUIRE(!regions_overlap(&use->first.region, &next),
+          "%s = %" PRId64 ", so each output in %s overlaps the next; pass a longer stride",
+          spec->stride_name, *spec->stride, spec->name);
+  return CUSHIM_SUCCESS;
 }
 
-cushim_status use_matrix(blas_call *call, const char *name, array *a, const char *ld_name,
-                         int64_t *ld, int64_t rows, int64_t cols, usage how) {
-  if (rows == 0 || cols == 0) {
-    *a = array_at(NULL);
-    *ld = larger(rows, 1);
+cushim_status use_array(blas_call *call, array *data, const array_spec *spec) {
+  if (spec->rows <= 0 || spec->cols == 0 || spec->unused) {
+    *data = array_at(NULL);
+    if (spec->step) *spec->step = spec->kind == EXTENT_VECTOR ? 1 : larger(spec->rows, 1);
+    if (spec->stride) *spec->stride = 0;
     return CUSHIM_SUCCESS;
   }
-  const extent asked = {EXTENT_MATRIX, name, ld_name, type_bytes(call->target.type),
-                        rows,          cols, *ld};
-  return use_array(call, a, &asked, ld, how);
+  array_use *use = &call->arrays[call->array_count++];
+  use->argument = data;
+  use->rows = spec->rows;
+  use->cols = spec->cols;
+  use->step = spec->step;
+  use->is_vector = spec->kind == EXTENT_VECTOR;
+  use->entries = NULL;
+  TRY(check_array(call, data, spec, use));
+  return check_overlaps(call, use, spec);
+}
+
+static cushim_status spread(blas_call *call, array_use *use) {
+  const int64_t size = use->first.element_bytes;
+  const extent asked = {EXTENT_VECTOR, .element_bytes = size, .rows = use->rows, .cols = 1};
+  const array single = array_at(use->argument->data);
+  layout from, to;
+  int64_t bytes = 0;
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, !__builtin_mul_overflow(use->rows, size, &bytes),
+             "the byte count of %s overflows; check for an undefined size", use->first.name);
+  TRY(device_temporary(call, bytes, &use->argument->data));
+  operand_layout(&from, &single, &asked);
+  layout_set_contiguous(&to, use->argument->data, bytes);
+  return backend->rearrange(call->target.stream, &to, 0, &from, 0, bytes);
+}
+
+cushim_status arrays_send(blas_call *call) {
+  for (array_use *use = call->arrays; use < call->arrays + call->array_count; use++) {
+    if (use->entries) TRY(send_table(call, use));
+    if (use->spread) TRY(spread(call, use));
+  }
+  return CUSHIM_SUCCESS;
 }
 
 int64_t longest_piece(const blas_call *call) {
   int64_t widest = 1;
   for (const array_use *use = call->arrays; use < call->arrays + call->array_count; use++) {
     /* Reference BLAS updates such an output element by element. In one launch they would race. */
-    if (use->step == 0 && use->usage & WRITE) return 1;
-    widest = larger(widest, llabs(use->step));
+    if (*use->step == 0 && use->first.usage & WRITE) return 1;
+    widest = larger(widest, llabs(*use->step));
   }
   return widest == 1 ? backend->longest_vector : larger(1, backend->longest_vector / widest);
 }

@@ -3,7 +3,7 @@
 #ifndef CUSHIM_CORE_BLAS_CALL_H
 #define CUSHIM_CORE_BLAS_CALL_H
 
-#include "core/error.h"
+#include "core/blas_option.h"
 #include "core/operand.h"
 #include "core/startup.h"
 #include "core/stream.h"
@@ -12,21 +12,50 @@ typedef enum usage {
   READ = 1,
   WRITE = 2,
   UPDATE = READ | WRITE,
-  MAY_COINCIDE = 4 /* with another such operand, element for element */
+  MAY_COINCIDE = 4,    /* with another such operand, element for element */
+  NEEDS_INCREMENT = 8, /* the back end takes no increment of 0 */
+  RUNS_FORWARD = 16    /* nor a negative one, and the order of the elements does not matter */
 } usage;
 
-enum { MAX_OPERANDS = 4 };
+enum { MAX_OPERANDS = 4, MAX_TEMPORARIES = 20 };
+
+/* What the table says of an array argument. The steps are corrected in place. */
+typedef struct array_spec {
+  const char *name, *step_name, *stride_name;
+  element_type type;
+  extent_kind kind;
+  int usage;
+  bool unused, unit; /* a unit triangle does not touch its diagonal */
+  int64_t rows, cols;
+  int64_t *step, *stride; /* NULL if it has none */
+  int64_t count;          /* of a batch */
+  const int *fill;        /* of a triangle */
+} array_spec;
+
+/* One matrix or vector, for telling whether it overlaps another. */
+typedef struct footprint {
+  region region;
+  int64_t step, order, element_bytes; /* `order` is that of a triangle, or 0 */
+  int fill, usage;
+  const char *name;
+  bool unit;
+} footprint;
 
 typedef struct array_use {
-  operand checked;
-  usage usage;
-  int64_t step;
+  operand checked; /* of a batch, all of it */
+  footprint first;
+  array *argument;
+  int64_t rows, cols, *step;
+  bool is_vector;
+  bool spread;    /* its one element must be repeated in a temporary */
+  void **entries; /* a copy of a table that is on the host */
+  int64_t entry_count;
 } array_use;
 
 typedef struct scalar_use {
   scalar_value local; /* aligned, as cuBLAS needs and Fortran does not promise */
   array *argument;    /* redirected to wherever the back end should look */
-  void *address;
+  void *address, *moved_to;
   int64_t bytes, alignment;
   usage usage;
   bool on_host;
@@ -38,11 +67,18 @@ typedef struct blas_call {
   stream *queue;
   void *previous_context;
   cushim_pointer_mode mode;
-  bool ordered, must_finish;
+  bool ordered, must_finish, touches_anything;
   int array_count, scalar_count;
   array_use arrays[MAX_OPERANDS];
   scalar_use scalars[MAX_SCALARS];
   scalar_use result; /* of a reduction; `address` is NULL without one */
+  array info;
+  int64_t scratch_used;
+  int temporary_count;
+  struct temporary {
+    void *memory;
+    bool on_device;
+  } temporaries[MAX_TEMPORARIES];
 } blas_call;
 
 /* A NULL handle means the thread's own. blas_close must follow, whatever this returns. */
@@ -50,15 +86,49 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
 cushim_status blas_order(blas_call *call);
 cushim_status blas_close(blas_call *call, cushim_status status);
 
-/* ---- Arrays and options (blas_array.c) ---- */
+/* Memory that lasts until blas_close. That on the device can be had only after blas_order. */
+cushim_status host_temporary(blas_call *call, int64_t count, int64_t size, void **memory);
+cushim_status device_temporary(blas_call *call, int64_t bytes, void **memory);
 
-cushim_status check_operation(const char *name, cushim_operation operation);
+/* With alpha = 0: multiplies the one array in use by `factor`, as gemm does when k = 0. */
+cushim_status scale_output(blas_call *call, const array *zero, const array *factor);
 
-/* Both leave the address and step as BLAS wants them, with any section resolved. */
-cushim_status use_vector(blas_call *call, const char *name, array *x, const char *inc_name,
-                         int64_t *inc, int64_t n, usage how);
-cushim_status use_matrix(blas_call *call, const char *name, array *a, const char *ld_name,
-                         int64_t *ld, int64_t rows, int64_t cols, usage how);
+/* Extents, which stop short of overflow so that the check of bytes can refuse them. */
+static inline int64_t packed_length(int64_t n) {
+  return n > INT32_MAX ? INT64_MAX : n * (n + 1) / 2;
+}
+
+static inline int64_t band_rows(int64_t below, int64_t above) {
+  return below >= INT64_MAX - above ? INT64_MAX : below + above + 1;
+}
+
+/* ---- Arrays (blas_array.c) ---- */
+
+cushim_status check_option(const blas_call *call, const char *name, int *value, option_kind kind);
+/* Only a Fortran array has a type that can disagree. */
+cushim_status check_element_type(const char *name, const array *data, element_type wanted);
+
+/* Leaves the address and steps as BLAS wants them, with any section resolved. */
+cushim_status use_array(blas_call *call, array *data, const array_spec *spec);
+/* Checks one matrix or vector, or a strided batch. The caller says what else to refuse. */
+cushim_status check_array(const blas_call *call, array *data, const array_spec *spec,
+                          array_use *use);
+cushim_status arrays_send(blas_call *call);
+
+/* ---- Overlaps (blas_overlap.c) ---- */
+
+cushim_status check_apart(const footprint *a, const footprint *b);
+
+/* ---- Tables of addresses (blas_table.c) ---- */
+
+cushim_status use_table(blas_call *call, array *table, const array_spec *spec);
+/* The two halves of that, for a table whose entries differ in shape. */
+cushim_status open_table(blas_call *call, array *table, const char *name, int64_t count,
+                         array_use **use);
+cushim_status check_entries(blas_call *call, array_use *use, const array_spec *spec, int64_t first);
+cushim_status send_table(blas_call *call, array_use *use);
+
+/* ---- Pieces (blas_array.c) ---- */
 
 /* How many elements of an elementwise routine the back end can take at once. */
 int64_t longest_piece(const blas_call *call);
@@ -70,6 +140,11 @@ void take_piece(element_type type, array *x, int64_t *inc, int64_t n, int64_t fi
 
 cushim_status use_scalar(blas_call *call, const char *name, array *value, element_type type,
                          int count, usage how);
+/* An index has the size that the caller declared, and 8 bytes in C. */
+static inline int64_t scalar_bytes(const array *value, element_type type) {
+  return type == TYPE_INTEGER && value->element_bytes ? value->element_bytes : type_bytes(type);
+}
+
 /* Only a host scalar is known to be zero. */
 bool is_zero(const blas_call *call, const array *value);
 
@@ -83,7 +158,8 @@ void scalars_write_back(const blas_call *call);
 /* ---- Results of reductions (blas_result.c) ---- */
 
 cushim_status use_result(blas_call *call, array *result, element_type type);
-cushim_status use_index_result(blas_call *call, array *result, int64_t n);
+cushim_status check_index_result(const blas_call *call, const array *result, int64_t n);
+cushim_status use_info(blas_call *call, const array *info);
 cushim_status result_receive(blas_call *call, uint64_t ticket);
 /* After a failure: a host result becomes NaN, or 0 if it is an index. */
 void result_spoil(const array *result, element_type type);

@@ -28,7 +28,9 @@ static cushim_status open_mailbox(result_address *to) {
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status use_result_bytes(blas_call *call, const array *result, int64_t bytes) {
+cushim_status use_result(blas_call *call, array *result, element_type type) {
+  const int64_t bytes = scalar_bytes(result, type);
+  TRY(check_element_type("result", result, type));
   TRY(locate_scalar(call, &call->result, "result", result, bytes, 1, WRITE));
   call->target.result.bytes = (int)bytes;
   if (call->result.on_host) {
@@ -41,22 +43,26 @@ static cushim_status use_result_bytes(blas_call *call, const array *result, int6
   return CUSHIM_SUCCESS;
 }
 
-static int64_t result_bytes(const array *result, element_type type) {
-  if (type != TYPE_INTEGER) return type_bytes(type);
-  return result->element_bytes ? result->element_bytes : (int64_t)sizeof(int64_t);
-}
-
-cushim_status use_result(blas_call *call, array *result, element_type type) {
-  return use_result_bytes(call, result, type_bytes(type));
-}
-
-cushim_status use_index_result(blas_call *call, array *result, int64_t n) {
-  const int64_t bytes = result_bytes(result, TYPE_INTEGER);
+cushim_status check_index_result(const blas_call *call, const array *result, int64_t n) {
+  const int64_t bytes = scalar_bytes(result, TYPE_INTEGER);
   REQUIRE(bytes == 8 || (bytes == 4 && n <= INT32_MAX),
           "result has %" PRId64 " bytes, too few for an index up to n = %" PRId64
           "; pass an integer(8) to the form that takes a handle",
           bytes, n);
-  return use_result_bytes(call, result, bytes);
+  REQUIRE_OR(CUSHIM_NOT_SUPPORTED,
+             n <= 0 || call->arrays->first.step == *call->arrays->step || call->arrays->spread,
+             "cuBLAS cannot search a reversed section of this type; pass it forwards");
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status use_info(blas_call *call, const array *info) {
+  call->info = info->element_bytes ? *info : array_of_int(info->data);
+  const extent asked = {EXTENT_RUN, "info", NULL, call->info.element_bytes, 1, 1};
+  operand checked;
+  TRY(operand_check(&checked, info, &asked, true, ASK_ALWAYS));
+  REQUIRE(checked.place.kind != MEMORY_DEVICE,
+          "info is device memory; pass an integer on the host");
+  return CUSHIM_SUCCESS;
 }
 
 static bool read_mailbox(const result_address *from, uint32_t *words) {
@@ -104,10 +110,12 @@ static bool is_host_variable(const array *result, int64_t bytes) {
 void result_spoil(const array *result, element_type type) {
   static const float single[2] = {NAN, NAN};
   static const double wide[2] = {NAN, NAN};
-  const int64_t bytes = result_bytes(result, type);
-  if (!is_host_variable(result, bytes)) return;
+  const int64_t bytes = scalar_bytes(result, type);
+  if (type == TYPE_OTHER || !is_host_variable(result, bytes)) return;
   if (type == TYPE_INTEGER)
     memset(result->data, 0, bytes);
+  else if (!type_is_standard(type))
+    memset(result->data, 0xFF, bytes); /* NaN in both 16-bit formats */
   else
     memcpy(result->data, real_type(type) == TYPE_R4 ? (const void *)single : wide, bytes);
 }

@@ -28,7 +28,11 @@ cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *
 cushim_status use_scalar(blas_call *call, const char *name, array *value, element_type type,
                          int count, usage how) {
   scalar_use *use = &call->scalars[call->scalar_count++];
-  TRY(locate_scalar(call, use, name, value, type_bytes(type), count, how));
+  TRY(check_element_type(name, value, type));
+  TRY(locate_scalar(call, use, name, value, scalar_bytes(value, type), count, how));
+  /* cuBLAS writes 8 bytes of an index, so a shorter one always goes through the scratch. */
+  if (type == TYPE_INTEGER && use->bytes < 8) use->alignment = INTPTR_MAX;
+  use->moved_to = NULL;
   use->argument = value;
   value->type = type;
   if (use->on_host) {
@@ -45,6 +49,8 @@ bool is_zero(const blas_call *call, const array *value) {
   const scalar_use *use = call->scalars;
   while (use->argument != value) use++;
   if (!use->on_host) return false;
+  if (value->type == TYPE_HALF) return (integer_at(&use->local, 2) & 0x7FFF) == 0;
+  if (!type_is_standard(value->type)) return false;
   const bool single = real_type(value->type) == TYPE_R4;
   return real_at(single, &use->local, 0) == 0 &&
          (!type_is_complex(value->type) || real_at(single, &use->local, 1) == 0);
@@ -53,7 +59,8 @@ bool is_zero(const blas_call *call, const array *value) {
 /* As in scal(x(1), x), where the kernel would change its own factor. */
 static bool is_overwritten(const blas_call *call, const scalar_use *use) {
   for (const array_use *output = call->arrays; output < call->arrays + call->array_count; output++)
-    if (output->usage & WRITE && operands_overlap(&output->checked, &use->checked)) return true;
+    if (output->first.usage & WRITE && operands_overlap(&output->checked, &use->checked))
+      return true;
   return false;
 }
 
@@ -66,7 +73,7 @@ cushim_status scalars_send(blas_call *call) {
     stream_scratch *scratch = NULL;
     TRY(stream_get_scratch(call->queue, &scratch));
     scalar_value *slot = &scratch->scalars[i];
-    use->argument->data = slot;
+    use->argument->data = use->moved_to = slot;
     TRY(use->on_host ? backend->store(call->target.stream, slot, &use->local, use->bytes)
                      : backend->copy(call->target.stream, slot, use->address, use->bytes));
   }
@@ -76,8 +83,8 @@ cushim_status scalars_send(blas_call *call) {
 cushim_status scalars_fetch(blas_call *call) {
   for (scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++) {
     void *home = use->on_host ? use->local.bytes : use->address;
-    if (!(use->usage & WRITE) || use->argument->data == home) continue;
-    TRY(backend->copy(call->target.stream, home, use->argument->data, use->bytes));
+    if (!(use->usage & WRITE) || !use->moved_to) continue;
+    TRY(backend->copy(call->target.stream, home, use->moved_to, use->bytes));
     call->must_finish |= use->on_host;
   }
   return CUSHIM_SUCCESS;

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* More than any address space holds, and far enough from overflow to add and compare freely. */
 static const int64_t most_bytes = INT64_C(1) << 57;
@@ -23,12 +24,14 @@ cushim_status check_leading_dimension(const char *name, int64_t ld, int64_t rows
 }
 
 typedef struct phrase {
-  char text[120];
+  char text[200];
 } phrase;
 
 static phrase describe(const extent *asked) {
   phrase said;
-  if (asked->kind == EXTENT_MATRIX)
+  if (asked->kind == EXTENT_MATRIX && !asked->step_name)
+    snprintf(said.text, sizeof said.text, "%" PRId64 " by %" PRId64, asked->rows, asked->cols);
+  else if (asked->kind == EXTENT_MATRIX)
     snprintf(said.text, sizeof said.text, "%" PRId64 " by %" PRId64 ", %s = %" PRId64, asked->rows,
              asked->cols, asked->step_name, asked->step);
   else if (asked->kind == EXTENT_VECTOR)
@@ -37,6 +40,10 @@ static phrase describe(const extent *asked) {
   else
     snprintf(said.text, sizeof said.text, "%" PRId64 " of size %" PRId64, asked->rows,
              asked->element_bytes);
+  const size_t used = strlen(said.text);
+  if (asked->stride_name)
+    snprintf(said.text + used, sizeof said.text - used, ", %" PRId64 " times, %s = %" PRId64,
+             asked->count, asked->stride_name, asked->stride);
   return said;
 }
 
@@ -54,11 +61,14 @@ static runs runs_of(const extent *asked) {
 
 /* The bytes from the first element to the last, were the array packed. */
 static cushim_status measure(const extent *asked, const runs *all, int64_t *span) {
-  int64_t elements = 0;
-  const bool overflows = all->step == INT64_MIN ||
-                         __builtin_mul_overflow(all->count - 1, llabs(all->step), &elements) ||
-                         __builtin_add_overflow(elements, all->width, &elements) ||
-                         __builtin_mul_overflow(elements, asked->element_bytes, span);
+  int64_t elements = 0, earlier = 0;
+  const bool overflows =
+      all->step == INT64_MIN ||
+      __builtin_mul_overflow(all->count - 1, llabs(all->step), &elements) ||
+      __builtin_add_overflow(elements, all->width, &elements) ||
+      (asked->stride_name && (__builtin_mul_overflow(asked->count - 1, asked->stride, &earlier) ||
+                              __builtin_add_overflow(elements, earlier, &elements))) ||
+      __builtin_mul_overflow(elements, asked->element_bytes, span);
   REQUIRE(!overflows && *span <= most_bytes,
           "the byte count of %s (%s) overflows; check for an undefined size", asked->name,
           describe(asked).text);
@@ -72,11 +82,13 @@ void operand_layout(layout *shape, const array *data, const extent *asked) {
   walk.rank = 0;
   if (asked->kind != EXTENT_VECTOR) walk.axis[walk.rank++] = (struct axis){all.width, walk.width};
   walk.axis[walk.rank++] = (struct axis){all.count, all.step * walk.width};
+  if (asked->stride_name)
+    walk.axis[walk.rank++] = (struct axis){asked->count, asked->stride * walk.width};
   layout_over(shape, data, &walk);
 }
 
 /* The axis with the longest step gives the pitch. The others widen the runs. */
-static void cover_section(operand *checked, const array *data, const extent *asked) {
+static void cover_layout(operand *checked, const array *data, const extent *asked) {
   layout shape;
   operand_layout(&shape, data, asked);
   const bool straight = shape.section.rank == 0;
@@ -150,8 +162,8 @@ cushim_status operand_check(operand *checked, const array *data, const extent *a
   TRY(check_own_size(data, asked, span, checked->place.kind));
   checked->access.allocation = checked->place.base;
   checked->access.writes = writes;
-  if (data->section) {
-    cover_section(checked, data, asked);
+  if (data->section || asked->stride_name) {
+    cover_layout(checked, data, asked);
   } else {
     checked->access.region = region_of((intptr_t)data->data, all.width * asked->element_bytes,
                                        llabs(all.step) * asked->element_bytes, all.count);

@@ -12,8 +12,10 @@ typedef struct extent {
   extent_kind kind;
   const char *name, *step_name;
   int64_t element_bytes;
-  int64_t rows, cols; /* a run or vector has one column */
-  int64_t step;       /* the increment or leading dimension */
+  int64_t rows, cols;      /* a run or vector has one column */
+  int64_t step;            /* the increment or leading dimension */
+  const char *stride_name; /* only for a batch */
+  int64_t count, stride;   /* the stride is not negative */
 } extent;
 
 typedef struct operand {
@@ -33,7 +35,8 @@ cushim_status operand_check(operand *checked, const array *data, const extent *a
 /* Refuses memory that kernels of the current context, `home`, cannot address. */
 cushim_status operand_check_reach(const operand *checked, const context *home);
 
-/* For an operand that passed operand_check. A vector keeps one axis, a matrix two. */
+/* For an operand that passed operand_check. A vector keeps one axis, a matrix two, and a batch has
+ * one more. */
 void operand_layout(layout *shape, const array *data, const extent *asked);
 
 static inline bool operands_overlap(const operand *a, const operand *b) {

@@ -50,6 +50,11 @@ static inline HOST_AND_DEVICE void result_deliver(result_address to, const uint3
   }
 }
 
+typedef struct blas_routine {
+  const char *name;
+  element_type type;
+} blas_routine;
+
 typedef struct blas_target {
   const context *context;
   void *engine;

@@ -1,5 +1,5 @@
 /* The Level 1 routines that CBLAS lacks, or that optimised libraries get wrong at the edges. */
-#include "core/complex_rotg.h"
+#include "core/givens.h"
 #include "cpu/cblas_support.h"
 #include "cpu/elements.h"
 
@@ -59,8 +59,24 @@ cushim_status cpu_complex_rot(const blas_target *target, const complex_rot_args 
   return CUSHIM_SUCCESS;
 }
 
-cushim_status cpu_complex_rotg(const blas_target *target, const complex_rotg_args *args) {
-  complex_rotg(target->type == TYPE_C4, host_view(args->a.data), host_view(args->b.data),
-               host_view(args->c.data), host_view(args->s.data));
+static cushim_status construct(givens job) {
+  for (int i = 0; i < 5; i++) job.scalars[i] = host_view(job.scalars[i]);
+  givens_construct(&job);
   return CUSHIM_SUCCESS;
+}
+
+cushim_status cpu_real_rotg(const blas_target *target, const real_rotg_args *args) {
+  return construct(
+      (givens){target->type, {args->a.data, args->b.data, args->c.data, args->s.data}});
+}
+
+cushim_status cpu_complex_rotg(const blas_target *target, const complex_rotg_args *args) {
+  return construct(
+      (givens){target->type, {args->a.data, args->b.data, args->c.data, args->s.data}});
+}
+
+cushim_status cpu_rotmg(const blas_target *target, const rotmg_args *args) {
+  return construct(
+      (givens){target->type,
+               {args->d1.data, args->d2.data, args->x1.data, args->y1.data, args->param.data}});
 }

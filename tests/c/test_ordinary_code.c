@@ -34,6 +34,26 @@ static void one_array_twice(void) {
   CHECK(device_holds(y, 1000000, 9));
 }
 
+static void in_place(void) {
+  double *a = device_filled(9, 1), *b = device_filled(9, 2);
+  OK(cushim_dgeam(handle, N, CUSHIM_OP_T, 3, 3, &two, a, 3, &one, b, 3, a, 3));
+  OK(cushim_dgeam(handle, N, N, 3, 3, &zero, NULL, 3, &two, a, 3, a, 3));
+  CHECK(device_holds(a, 9, 8));
+  OK(cushim_dtrmm(handle, CUSHIM_SIDE_LEFT, CUSHIM_FILL_MODE_UPPER, N, CUSHIM_DIAG_NON_UNIT, 3, 3,
+                  &one, b, 3, a, 3, a, 3));
+  CHECK(device_value(a) == 48 && device_value(a + 8) == 16);
+  /* The vector lies in the half of the square that the triangle leaves free. */
+  OK(cushim_dtrmv(handle, CUSHIM_FILL_MODE_UPPER, N, CUSHIM_DIAG_UNIT, 3, b, 3, b, 1));
+  CHECK(device_value(b) == 10 && device_value(b + 2) == 2);
+  OK(cushim_dgemv(handle, N, 3, 3, &zero, NULL, 3, NULL, 1, &two, b, 1));
+  OK(cushim_dtrsm(handle, CUSHIM_SIDE_LEFT, CUSHIM_FILL_MODE_UPPER, N, CUSHIM_DIAG_UNIT, 3, 3,
+                  &zero, NULL, 3, a, 3));
+  CHECK(device_value(b) == 20 && device_holds(a, 9, 0));
+  OK(cushim_dgemm_strided_batched(handle, N, N, 1, 1, 1, &one, b + 2, 1, -1, b + 8, 1, 0, &zero, a,
+                                  1, 1, 3));
+  CHECK(device_value(a) == 8 && device_value(a + 2) == 40);
+}
+
 static void operands_that_are_not_read(void) {
   double *c = device_filled(4, 3), sum = 1;
   OK(cushim_dgemm(handle, N, N, 0, 0, 0, &one, NULL, 0, NULL, 0, &one, NULL, 0));
@@ -117,6 +137,7 @@ int main(void) {
   OK(cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
   blocks_of_one_matrix();
   one_array_twice();
+  in_place();
   operands_that_are_not_read();
   complex_scalars_at_8_mod_16();
   pinned_scalars(stream);

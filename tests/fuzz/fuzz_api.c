@@ -97,16 +97,28 @@ static cushim_status call_routine(void) {
   static double scalars[MAX_ARGUMENTS][5];
   const int low = next();
   const routine_entry *routine = &routine_table[(next() << 8 | low) % routine_count];
+  static void *tables[MAX_ARGUMENTS][8];
   argument arguments[MAX_ARGUMENTS];
   bool huge = false;
+  if (is_grouped(routine)) return CUSHIM_SUCCESS;
+  for (int i = 0; i < routine->count; i++) {
+    if (!is_size(&routine->parameters[i])) continue;
+    arguments[i].integer = hostile_integer();
+    huge |= arguments[i].integer > 7;
+  }
   for (int i = 0; i < routine->count; i++) {
     const parameter *item = &routine->parameters[i];
-    if (is_data(item)) {
+    if (item->table) {
+      /* Nobody can check a table on the device, or the length of one on the host. */
+      for (int k = 0; k < 8; k++) tables[i][k] = any_address();
+      arguments[i].pointer = !huge ? (void *)tables[i] : NULL;
+    } else if (is_data(item)) {
       scalars[i][0] = next() % 3;
       arguments[i].pointer = !is_operand(item) && next() % 2 ? scalars[i] : any_address();
-    } else {
-      arguments[i].integer = item->role == ROLE_STEP ? step_for(huge) : hostile_integer();
-      huge |= item->role != ROLE_STEP && arguments[i].integer > 1000;
+    } else if (!is_size(item)) {
+      arguments[i].integer = item->role == ROLE_STEP ? step_for(huge)
+                             : next() % 2            ? next() % 2
+                                                     : hostile_integer();
     }
   }
   cushim_handle handle = any_handle();

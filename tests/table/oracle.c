@@ -1,174 +1,90 @@
-/* The definitions of the routines, as plain loops in long double. Nothing here comes from the
- * table. */
-#include "sample.h"
+/* Finds a routine's definition, and does the dense algebra that the definitions share. */
+#include "oracle.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-#define GET(name) sample_get(call, name, 0)
-#define SET(name, value) sample_set(call, name, 0, value)
-#define INTEGER(name) sample_integer(call, name)
-
-static int64_t position(int64_t i, int64_t n, int64_t inc) {
-  return (inc < 0 ? i + 1 - n : i) * inc;
+dense dense_new(int64_t rows, int64_t cols) {
+  return (dense){rows, cols, host_bytes(rows * cols * (int64_t)sizeof(number))};
 }
 
-#define X(i) sample_get(call, "x", position(i, INTEGER("n"), INTEGER("incx")))
-#define Y(i) sample_get(call, "y", position(i, INTEGER("n"), INTEGER("incy")))
-#define SET_X(i, value) sample_set(call, "x", position(i, INTEGER("n"), INTEGER("incx")), value)
-#define SET_Y(i, value) sample_set(call, "y", position(i, INTEGER("n"), INTEGER("incy")), value)
-#define EACH(i, count) for (int64_t i = 0, i##_end = (count); (i) < i##_end; (i)++)
-
-static bool is(const sample *call, const char *family) {
-  return strcmp(call->routine->family, family) == 0;
+dense dense_after(int64_t operation, dense a) {
+  if (operation == CUSHIM_OP_N) return a;
+  const dense flipped = dense_new(a.cols, a.rows);
+  EACH(j, a.cols)
+  EACH(i, a.rows) AT(flipped, j, i) = operation == CUSHIM_OP_C ? conjl(AT(a, i, j)) : AT(a, i, j);
+  free(a.at);
+  return flipped;
 }
 
-static long double magnitude(number x) { return fabsl(creall(x)) + fabsl(cimagl(x)); }
-
-static void dot(sample *call) {
-  number sum = 0;
-  EACH(i, INTEGER("n")) sum += (is(call, "dotc") ? conjl(X(i)) : X(i)) * Y(i);
-  SET("result", sum);
+dense dense_product(dense a, dense b) {
+  CHECK(a.cols == b.rows);
+  const dense c = dense_new(a.rows, b.cols);
+  EACH(j, b.cols) EACH(l, a.cols) EACH(i, a.rows) AT(c, i, j) += AT(a, i, l) * AT(b, l, j);
+  free(a.at);
+  free(b.at);
+  return c;
 }
 
-static void nrm2(sample *call) {
-  long double sum = 0;
-  EACH(i, INTEGER("n")) sum += powl(creall(X(i)), 2) + powl(cimagl(X(i)), 2);
-  SET("result", sqrtl(sum));
-}
-
-static void asum(sample *call) {
-  long double sum = 0;
-  EACH(i, INTEGER("incx") > 0 ? INTEGER("n") : 0) sum += magnitude(X(i));
-  SET("result", sum);
-}
-
-static void extreme(sample *call) {
-  int64_t best = -1;
-  EACH(i, INTEGER("incx") > 0 ? INTEGER("n") : 0) {
-    if (best < 0 || (is(call, "iamax") ? magnitude(X(i)) > magnitude(X(best))
-                                       : magnitude(X(i)) < magnitude(X(best))))
-      best = i;
+/* Gauss-Jordan. The samples need no pivoting. */
+dense dense_inverse(dense a) {
+  EACH(k, a.rows) {
+    const number pivot = AT(a, k, k);
+    AT(a, k, k) = 1;
+    EACH(j, a.cols) AT(a, k, j) /= pivot;
+    EACH(i, a.rows) {
+      const number factor = i == k ? 0 : AT(a, i, k);
+      if (i != k) AT(a, i, k) = 0;
+      EACH(j, a.cols) AT(a, i, j) -= factor * AT(a, k, j);
+    }
   }
-  SET("result", best + 1);
+  return a;
 }
 
-static void axpy(sample *call) {
-  EACH(i, GET("alpha") == 0 ? 0 : INTEGER("n")) SET_Y(i, Y(i) + GET("alpha") * X(i));
+static int64_t leading_dimension(const sample *call, const char *name) {
+  return INTEGER(((char[]){'l', 'd', name[0], '\0'}));
 }
 
-static void scal(sample *call) {
-  EACH(i, INTEGER("incx") > 0 ? INTEGER("n") : 0) SET_X(i, GET("alpha") * X(i));
+dense dense_load(const sample *call, const char *name, int64_t rows, int64_t cols) {
+  const dense a = dense_new(rows, cols);
+  const int64_t ld = leading_dimension(call, name);
+  EACH(j, cols) EACH(i, rows) AT(a, i, j) = sample_get(call, name, i + j * ld);
+  return a;
 }
 
-static void copy(sample *call) { EACH(i, INTEGER("n")) SET_Y(i, X(i)); }
-
-static void transform(sample *call, number xx, number xy, number yx, number yy) {
-  EACH(i, INTEGER("n")) {
-    const number x = X(i), y = Y(i);
-    SET_X(i, xx * x + xy * y);
-    SET_Y(i, yx * x + yy * y);
-  }
+void dense_store(sample *call, const char *name, dense a) {
+  const int64_t ld = leading_dimension(call, name);
+  EACH(j, a.cols) EACH(i, a.rows) sample_set(call, name, i + j * ld, AT(a, i, j));
+  free(a.at);
 }
 
-static void swap(sample *call) { transform(call, 0, 1, 1, 0); }
-static void rot(sample *call) { transform(call, GET("c"), GET("s"), -conjl(GET("s")), GET("c")); }
-
-static void rotm(sample *call) {
-  number h[5];
-  EACH(i, 5) h[i] = sample_get(call, "param", i);
-  if (h[0] == -1) transform(call, h[1], h[3], h[2], h[4]);
-  if (h[0] == 0) transform(call, 1, h[3], h[2], 1);
-  if (h[0] == 1) transform(call, h[1], 1, -1, h[4]);
-}
-
-static void real_rotg(sample *call) {
-  const long double a = creall(GET("a")), b = creall(GET("b"));
-  const long double r = copysignl(hypotl(a, b), fabsl(a) > fabsl(b) ? a : b);
-  const long double c = r == 0 ? 1 : a / r, s = r == 0 ? 0 : b / r;
-  SET("a", r);
-  SET("b", r == 0 ? 0 : fabsl(a) > fabsl(b) ? s : c == 0 ? 1 : 1 / c);
-  SET("c", c);
-  SET("s", s);
-}
-
-static void complex_rotg(sample *call) {
-  const number a = GET("a"), b = GET("b"), phase = a == 0 ? 1 : a / cabsl(a);
-  const long double norm = hypotl(cabsl(a), cabsl(b));
-  SET("a", phase * norm);
-  SET("c", b == 0 ? 1 : cabsl(a) / norm);
-  SET("s", b == 0 ? 0 : phase * conjl(b) / norm);
-}
-
-/* For weights near 1, which need no rescaling. */
-static void rotmg(sample *call) {
-  const long double d1 = creall(GET("d1")), d2 = creall(GET("d2"));
-  const long double x1 = creall(GET("x1")), y1 = creall(GET("y1"));
-  if (d2 * y1 == 0) {
-    SET("param", -2);
-    return;
-  }
-  const bool x_leads = d1 * x1 * x1 > d2 * y1 * y1;
-  const long double first = x_leads ? -y1 / x1 : d1 * x1 / (d2 * y1);
-  const long double second = x_leads ? d2 * y1 / (d1 * x1) : x1 / y1;
-  const long double growth = 1 + fabsl(first * second);
-  SET("param", !x_leads);
-  sample_set(call, "param", x_leads ? 2 : 1, first);
-  sample_set(call, "param", x_leads ? 3 : 4, second);
-  SET("d1", (x_leads ? d1 : d2) / growth);
-  SET("d2", (x_leads ? d2 : d1) / growth);
-  SET("x1", (x_leads ? x1 : y1) * growth);
-}
-
-static number entry(const sample *call, const char *name, int64_t ld, int64_t op, int64_t i,
-                    int64_t j) {
-  if (op == CUSHIM_OP_N) return sample_get(call, name, i + j * ld);
-  const number value = sample_get(call, name, j + i * ld);
-  return op == CUSHIM_OP_C ? conjl(value) : value;
-}
-
-static void gemm(sample *call) {
-  const number alpha = GET("alpha"), beta = GET("beta");
-  const int64_t lda = INTEGER("lda"), ldb = INTEGER("ldb"), ldc = INTEGER("ldc");
-  const int64_t transa = INTEGER("transa"), transb = INTEGER("transb");
-  EACH(j, INTEGER("n")) EACH(i, INTEGER("m")) {
-    number sum = 0;
-    EACH(l, alpha == 0 ? 0 : INTEGER("k"))
-    sum += entry(call, "a", lda, transa, i, l) * entry(call, "b", ldb, transb, l, j);
-    const number old = beta == 0 ? 0 : beta * sample_get(call, "c", i + j * ldc);
-    sample_set(call, "c", i + j * ldc, alpha * sum + old);
-  }
-}
-
-void oracle(sample *call) {
-  static const struct {
-    const char *family;
-    void (*define)(sample *);
-  } definitions[] = {
-      {"dot", dot},
-      {"dotc", dot},
-      {"nrm2", nrm2},
-      {"asum", asum},
-      {"iamax", extreme},
-      {"iamin", extreme},
-      {"axpy", axpy},
-      {"scal", scal},
-      {"real_scal", scal},
-      {"copy", copy},
-      {"swap", swap},
-      {"real_rot", rot},
-      {"complex_rot", rot},
-      {"real_rotg", real_rotg},
-      {"complex_rotg", complex_rotg},
-      {"rotm", rotm},
-      {"rotmg", rotmg},
-      {"gemm", gemm},
-  };
-  for (int i = 0; i < COUNT(definitions); i++) {
-    if (!is(call, definitions[i].family)) continue;
-    definitions[i].define(call);
-    return;
+static const definition *definition_of(const sample *call) {
+  const definition *const lists[] = {vector_definitions, matrix_definitions, factor_definitions};
+  char word[64], words[400];
+  snprintf(word, sizeof word, " %s ", call->routine->family);
+  for (int i = 0; i < COUNT(lists); i++) {
+    for (const definition *entry = lists[i]; entry->families; entry++) {
+      snprintf(words, sizeof words, " %s", entry->families);
+      if (strstr(words, word)) return entry;
+    }
   }
   check_failed(__FILE__, __LINE__, "the family has an oracle");
+}
+
+static void on_each_entry(sample *call, void (*work)(sample *)) {
+  for (call->entry = 0; work && call->entry < sample_count(call); call->entry++) work(call);
+  call->entry = 0;
+}
+
+void oracle_adjust_sizes(sample *call) {
+  if (is(call, "matinv_batched")) call->arguments[0].integer = smaller(INTEGER("n"), 32);
+  if (is(call, "gels_batched")) call->arguments[0].integer = CUSHIM_OP_N;
+  if (is(call, "gels_batched") || is(call, "geqrf_batched"))
+    call->arguments[sample_index(call, "m")].integer += INTEGER("n") + 1;
+}
+
+void oracle_prepare(sample *call) { on_each_entry(call, definition_of(call)->prepare); }
+
+void oracle(sample *call) {
+  on_each_entry(call, definition_of(call)->define);
+  if (sample_has(call, "info")) SET("info", 0);
 }

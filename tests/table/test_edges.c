@@ -91,11 +91,18 @@ static void zero_times_nan(const char *name, const char *factor, const char *poi
   }
 }
 
+static void endless_rotmg(void) {
+  double d1 = INFINITY, d2 = 1, x1 = 1, y1 = 1, param[5] = {7};
+  OK(cushim_drotmg(handle, &d1, &d2, &x1, &y1, param));
+  CHECK(param[0] == 0 && isinf(d1));
+}
+
 int main(void) {
   OK(cushim_create(&handle));
   for (const routine_entry *routine = routine_table; routine < routine_table + routine_count;
        routine++) {
-    if (routine->parameters[routine->count - 1].role != ROLE_RESULT) continue;
+    if (routine->parameters[routine->count - 1].role != ROLE_RESULT || routine->type == TYPE_OTHER)
+      continue;
     const int64_t lengths[] = {511, 2048, 4096, 4097, 8193, 100003};
     for (int i = 0; i < COUNT(lengths); i++) long_reduction(routine, lengths[i], i % 2);
     if (backend_is("cuda")) long_reduction(routine, 2500001, true);
@@ -107,6 +114,11 @@ int main(void) {
     zero_times_nan(gemms[i], "beta", "c");
     zero_times_nan(gemms[i], "alpha", "a");
   }
+  const char *const scalers[] = {"cublasDgemv", "cublasZhbmv", "cublasCsymm",
+                                 "cublasDtrsm", "cublasZtrmm", "cublasDgeam"};
+  for (int i = 0; i < COUNT(scalers); i++) zero_times_nan(scalers[i], "alpha", "a");
+  zero_times_nan("cublasDgemv", "beta", "y");
+  endless_rotmg();
   zero_times_nan("cublasDscal", "alpha", "x");
   zero_times_nan("cublasDaxpy", "alpha", "x");
 }

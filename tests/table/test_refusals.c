@@ -27,9 +27,9 @@ static void expect(trial *t, cushim_handle used, cushim_status status, const cha
   testing("%s, form %d: %s, %s", t->name, t->how, words, more);
   sample_reset(call);
   const int result = sample_index(call, "result");
-  if (result >= 0 && call->buffers[result].on_host &&
+  if (result >= 0 && !strstr(words, "resulttype") && call->buffers[result].on_host &&
       t->wrong.arguments[result].pointer == call->arguments[result].pointer)
-    sample_set(call, "result", 0, call->routine->parameters[result].type == TYPE_INTEGER ? 0 : NAN);
+    sample_set(call, "result", 0, call->buffers[result].type == TYPE_INTEGER ? 0 : NAN);
   REFUSED(t->how == FORM_C ? (int)status : cublas_codes[status],
           sample_run(&t->wrong, t->how, used), t->name, words, more);
   CHECK(sample_matches(call));
@@ -45,70 +45,96 @@ static void refuse_value(trial *t, const char *words, const char *more) {
   expect(t, handle, CUSHIM_INVALID_VALUE, words, more);
 }
 
+/* Where the argument's address is kept: of a table, its last entry. */
+static void **address_in(trial *t, int index) {
+  static void *tables[MAX_ARGUMENTS][8];
+  if (!t->right.routine->parameters[index].table) return &t->wrong.arguments[index].pointer;
+  const int64_t count = sample_count(&t->right);
+  t->wrong.arguments[index].pointer =
+      memcpy((void *)tables[index], t->right.arguments[index].pointer, 8 * count);
+  return &tables[index][count - 1];
+}
+
 static void bad_memory(trial *t, int index) {
   const parameter *item = &t->right.routine->parameters[index];
   const buffer *data = &t->right.buffers[index];
-  const int64_t size = element_bytes(item->type);
-  void **argument = &t->wrong.arguments[index].pointer;
+  const int64_t size = type_bytes(data->type),
+                bytes = item->table ? data->span * size : data->bytes;
   char words[2][80];
-  snprintf(words[0], sizeof words[0], "%s needs %ld bytes", item->name, (long)data->bytes);
-  snprintf(words[1], sizeof words[1], "its allocation has %ld ", (long)(data->bytes - size));
+  snprintf(words[0], sizeof words[0], "%s needs %ld bytes", item->name, (long)bytes);
+  snprintf(words[1], sizeof words[1], "its allocation has %ld ", (long)(bytes - size));
 
-  *argument = NULL;
-  refuse_value(t, item->name, "null pointer");
-
+  if (!item->optional) {
+    *address_in(t, index) = NULL;
+    refuse_value(t, item->name, "null pointer");
+    t->wrong.arguments[index].pointer = NULL;
+    refuse_value(t, item->name, "null pointer");
+  }
   char *other = NULL;
-  OK(cushim_malloc((void **)&other, data->bytes + 16));
-  if (data->elements > 1) {
-    *argument = other + 16 + size;
+  OK(cushim_malloc((void **)&other, bytes + 16));
+  if (bytes > size) {
+    *address_in(t, index) = other + 16 + size;
     refuse_value(t, words[0], words[1]);
   }
-  if (is_operand(item)) {
-    *argument = other + size / 2;
-    refuse_value(t, item->name, "not aligned");
+  if (is_operand(item) || item->role == ROLE_INFO) {
+    *address_in(t, index) = other + size / 2;
+    refuse_value(t, item->name, is_operand(item) ? "not aligned" : "is device memory");
   }
   OK(cushim_free(other));
-  *argument = other;
+  *address_in(t, index) = other;
   refuse_value(t, item->name, "has been freed");
 
   if (is_operand(item) && !unified) {
-    *argument = data->before;
+    *address_in(t, index) = data->before;
     refuse_value(t, item->name, "ordinary host memory");
   }
-  if (devices > 1 && !backend_is("cuda")) {
-    OK(cushim_set_device(1) || cushim_malloc((void **)&other, data->bytes) || cushim_set_device(0));
-    *argument = other;
+  if (devices > 1 && !backend_is("cuda") && item->role != ROLE_INFO) {
+    OK(cushim_set_device(1) || cushim_malloc((void **)&other, bytes) || cushim_set_device(0));
+    *address_in(t, index) = other;
     expect(t, handle, CUSHIM_INVALID_DEVICE, item->name, "is on device 1");
     OK(cushim_free(other));
   }
 }
 
-static void bad_step(trial *t, int index) {
-  const parameter *item = &t->right.routine->parameters[index];
-  int64_t *step = &t->wrong.arguments[index + 1].integer;
-  *step += 1;
-  refuse_value(t, item[1].name, "its allocation has");
+static void bad_step(trial *t, int index, int step_index) {
+  const routine_entry *routine = t->right.routine;
+  const parameter *item = &routine->parameters[index];
+  const char *name = routine->parameters[step_index].name;
+  int64_t *step = &t->wrong.arguments[step_index].integer;
+  /* In a table, a longer output meets the next entry before it leaves the allocation. */
+  *step += item->table ? 10000 : 1;
+  refuse_value(t, name, "its allocation has");
   *step = INT64_MAX / 2;
-  refuse_value(t, item[1].name, "overflows");
-  if (item->role != ROLE_MATRIX) return;
-  char bound[40];
-  *step = t->right.routine->shape_of(t->right.arguments, index).rows - 1;
-  snprintf(bound, sizeof bound, "at least %ld", (long)*step + 1);
-  refuse_value(t, item[1].name, bound);
+  refuse_value(t, name, "overflows");
+  if (step_index == item->stride && item->writes) {
+    *step = 0;
+    refuse_value(t, name, "overlaps the next");
+  } else if (step_index == item->step && item->role == ROLE_MATRIX) {
+    char bound[40];
+    *step = routine->shape_of(t->right.arguments, index, routine->type).rows - 1;
+    snprintf(bound, sizeof bound, "at least %ld", (long)*step + 1);
+    refuse_value(t, name, bound);
+  } else if (step_index == item->step && item->writes &&
+             routine->parameters[0].role != ROLE_LENGTH) {
+    *step = 0;
+    refuse_value(t, name, "BLAS forbids");
+  }
 }
 
 /* The output starts at the first element of an input, in an allocation that holds either. */
 static void overlap(trial *t, int output, int input) {
   const parameter *items = t->right.routine->parameters;
+  const int diag = sample_index(&t->right, "diag");
   char *shared = NULL;
   OK(cushim_malloc((void **)&shared,
                    t->right.buffers[output].bytes + t->right.buffers[input].bytes));
-  t->wrong.arguments[output].pointer = t->wrong.arguments[input].pointer = shared;
-  /* Where the two may be the same, only the reversed one is a mistake. */
-  if (items[output].may_coincide && items[output].role == ROLE_VECTOR)
-    t->wrong.arguments[output + 1].integer *= -1;
-  if (items[output].may_coincide && items[output].role == ROLE_MATRIX)
-    t->wrong.arguments[output].pointer = shared + element_bytes(items[output].type);
+  if (diag >= 0) t->wrong.arguments[diag].integer = CUSHIM_DIAG_NON_UNIT;
+  /* Where the two may be the same, one is reversed or moved. */
+  const bool may_coincide = items[output].may_coincide && items[input].may_coincide;
+  const bool moved = may_coincide && items[output].role == ROLE_MATRIX;
+  *address_in(t, input) = shared;
+  *address_in(t, output) = shared + moved * type_bytes(t->right.buffers[output].type);
+  if (may_coincide && !moved) t->wrong.arguments[items[output].step].integer *= -1;
   refuse_value(t, "overlaps", items[input].name);
   OK(cushim_free(shared));
 }
@@ -121,12 +147,13 @@ static void bad_arguments(trial *t) {
       t->wrong.arguments[i].integer = -1;
       refuse_value(t, item->name, "= -1; it must be at least 0");
     }
-    if (item->role == ROLE_OPERATION) {
-      t->wrong.arguments[i].integer = 'N';
-      refuse_value(t, item->name, "= 78; pass CUBLAS_");
+    if (item->role == ROLE_OPTION) {
+      t->wrong.arguments[i].integer = 'X';
+      refuse_value(t, item->name, "= 88; pass CU");
     }
     if (is_data(item)) bad_memory(t, i);
-    if (is_operand(item)) bad_step(t, i);
+    if (item->step) bad_step(t, i, item->step);
+    if (item->stride) bad_step(t, i, item->stride);
     for (int k = 0; k < routine->count && is_operand(item) && item->writes; k++)
       if (k != i && is_operand(&routine->parameters[k])) overlap(t, i, k);
   }
@@ -148,10 +175,11 @@ int main(void) {
   silence_errors();
   unified = ordinary_memory_is_operand();
   OK(cushim_get_device_count(&devices) || cushim_create(&handle));
-  for (int r = 0; r < routine_count; r++) {
+  EACH_ROUTINE(routine) {
+    if (is_grouped(routine) || !is_supported(routine)) continue;
     for (form how = FORM_C; how <= FORM_V2; how++) {
-      trial t = {.how = how, .name = routine_table[r].name};
-      sample_make(&t.right, &routine_table[r],
+      trial t = {.how = how, .name = routine->name};
+      sample_make(&t.right, routine,
                   &(sample_rules){3, 7, .scalars = SCALARS_MIXED, .result = SCALARS_MIXED});
       t.wrong = t.right;
       bad_arguments(&t);

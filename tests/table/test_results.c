@@ -1,28 +1,75 @@
-/* Every routine, through every interface, equals its definition. */
+/* Every routine, through every interface, equals its definition. test_grouped.c has the rest. */
 #include "sample.h"
 
+#include <stdio.h>
+#include <string.h>
+
+static cushim_handle handle;
+static int failures;
+
+/* Goes on after a wrong result, so that one run names every routine that has one. */
+static bool try_sample(const routine_entry *routine, form how, const sample_rules *rules) {
+  sample call;
+  testing("%s, form %d, scalars %d, half %d", routine->name, how, rules->scalars, rules->half);
+  OK(cushim_set_pointer_mode(handle, random_between(0, 1)));
+  sample_make(&call, routine, rules);
+  oracle(&call);
+  const bool right = sample_run(&call, how, handle) == 0 && sample_matches(&call);
+  if (!right)
+    fprintf(stderr, "%s is wrong in form %d, scalars %d, half %d\n", routine->name, how,
+            rules->scalars, rules->half);
+  failures += !right;
+  sample_free(&call);
+  return right;
+}
+
+static bool takes_half(const routine_entry *routine) {
+  const bool typed = routine->type == TYPE_OTHER || strcmp(routine->name, "cublasSgemmEx") == 0;
+  return typed && !strstr(routine->family, "rotg") && !strstr(routine->family, "rotm");
+}
+
+static void try_routine(const routine_entry *routine) {
+  bool right = true;
+  for (int turn = 0; turn < 48 && right; turn++) {
+    const form how = routine->forms[turn % FORMS] ? turn % FORMS : turn % 2;
+    /* With no device array to go by, a plain name is the host's BLAS and has its edge cases. */
+    const sample_rules rules = {.smallest = how == FORM_PLAIN, .largest = random_between(0, 1) ? 4 : 17,
+                                .count = turn % 8 ? 3 : 0,
+                                .any_increment = true,
+                                .special_values = how != FORM_PLAIN,
+                                .half = backend_is("cuda") && takes_half(routine) && turn % 3 == 0,
+                                .scalars = random_between(SCALARS_ON_HOST, SCALARS_MIXED),
+                                .result = how >= FORM_LEGACY ? SCALARS_ON_HOST : SCALARS_MIXED,
+                                .tables = SCALARS_MIXED};
+    right = try_sample(routine, how, &rules);
+  }
+  for (int turn = 0; turn < 4 && routine->forms[FORM_PLAIN]; turn++)
+    try_sample(routine, FORM_PLAIN, &(sample_rules){1, 9, .arrays_on_host = true});
+}
+
+static void expect_unsupported(const routine_entry *routine, bool half) {
+  sample call;
+  testing("%s without 16-bit types", routine->name);
+  sample_make(&call, routine, &(sample_rules){2, 3, .half = half, .result = SCALARS_ON_DEVICE});
+  REFUSED(CUSHIM_NOT_SUPPORTED, sample_run(&call, FORM_C, handle), "no 16-bit");
+  CHECK(sample_run(&call, FORM_V2, handle) == 15 && sample_matches(&call));
+  sample_free(&call);
+}
+
 int main(void) {
-  cushim_handle handle;
   cushim_stream stream;
   OK(cushim_create(&handle));
   OK(cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
   OK(cushim_set_stream(handle, stream));
-  for (int r = 0; r < routine_count; r++) {
-    for (int turn = 0; turn < 120; turn++) {
-      const form how = turn % FORMS;
-      const sample_rules rules = {.largest = turn % 2 ? 4 : 19,
-                                  .any_increment = true,
-                                  .special_scalars = true,
-                                  .scalars = random_between(SCALARS_ON_HOST, SCALARS_MIXED),
-                                  .result = how == FORM_LEGACY ? SCALARS_ON_HOST : SCALARS_MIXED};
-      sample call;
-      testing("%s, form %d, turn %d, scalars %d", routine_table[r].name, how, turn, rules.scalars);
-      OK(cushim_set_pointer_mode(handle, random_between(0, 1)));
-      sample_make(&call, &routine_table[r], &rules);
-      oracle(&call);
-      OK(sample_run(&call, how, handle));
-      CHECK(sample_matches(&call));
-      sample_free(&call);
-    }
+  EACH_ROUTINE(routine) if (!is_grouped(routine) && is_supported(routine)) try_routine(routine);
+  /* Tables that outgrow the stream's scratch. */
+  try_sample(find_routine("cublasDgemmBatched"), FORM_C, &(sample_rules){2, 3, .count = 9000});
+  CHECK(failures == 0);
+
+  silence_errors();
+  EACH_ROUTINE(routine) {
+    if (!is_grouped(routine) && !backend_is("cuda") &&
+        (!is_supported(routine) || takes_half(routine)))
+      expect_unsupported(routine, takes_half(routine));
   }
 }

@@ -1,30 +1,11 @@
-"""The routine table: one entry for each family. Everything else about a routine follows from it."""
+"""Level 1: vectors."""
 
-from __future__ import annotations
+from model import Family, Kind, Length, Origin, Result, Scalar, Vector, named, routines
+from table.terms import ALPHA, BOTH, CUDA, UPDATE, WRITE
 
-from model import (
-    Family,
-    Kind,
-    Length,
-    Matrix,
-    Operation,
-    Result,
-    Scalar,
-    Size,
-    Use,
-    Vector,
-    named,
-    routines,
-)
-
-READ, WRITE, UPDATE = Use.READ, Use.WRITE, Use.UPDATE
 REAL, INDEX = Kind.REAL, Kind.INDEX
-BOTH = ("cuda", "cpu")
-CUDA = ("cuda",)
-
 N, X, Y = Length("n"), Vector("x"), Vector("y")
 NEW_X, NEW_Y = Vector("x", UPDATE), Vector("y", UPDATE)
-ALPHA, BETA = Scalar("alpha"), Scalar("beta")
 EMPTY = "n <= 0"
 EMPTY_OR_BACKWARD = "n <= 0 || incx <= 0"
 
@@ -74,6 +55,7 @@ FAMILIES = [
         "The position, from 1, of the first element with the smallest |re| + |im|.",
         named(S="Isamin", D="Idamin", C="Icamin", Z="Izamin"),
         [N, X, Result("result", kind=INDEX)],
+        Origin.KIN,
         idle=EMPTY_OR_BACKWARD,
         by_hand=BOTH,
     ),
@@ -81,7 +63,7 @@ FAMILIES = [
         "axpy",
         "y = alpha*x + y.",
         routines("axpy"),
-        [N, ALPHA, Vector("x", may_coincide=True), Vector("y", UPDATE, may_coincide=True)],
+        [N, ALPHA, Vector("x", coincides="true"), Vector("y", UPDATE, coincides="true")],
         idle=EMPTY,
         idle_after_scalars="is_zero(alpha)",
         elementwise=True,
@@ -107,7 +89,7 @@ FAMILIES = [
         "copy",
         "y = x.",
         routines("copy"),
-        [N, Vector("x", may_coincide=True), Vector("y", WRITE, may_coincide=True)],
+        [N, Vector("x", coincides="true"), Vector("y", WRITE, coincides="true")],
         idle=EMPTY,
         elementwise=True,
         by_hand=CUDA,
@@ -116,7 +98,7 @@ FAMILIES = [
         "swap",
         "Exchanges x and y.",
         routines("swap"),
-        [N, Vector("x", UPDATE, may_coincide=True), Vector("y", UPDATE, may_coincide=True)],
+        [N, Vector("x", UPDATE, coincides="true"), Vector("y", UPDATE, coincides="true")],
         idle=EMPTY,
         elementwise=True,
         by_hand=CUDA,
@@ -135,6 +117,7 @@ FAMILIES = [
         "A plane rotation with a complex sine: (x, y) = (c*x + s*y, c*y - conjg(s)*x).",
         routines("rot", "CZ"),
         [N, NEW_X, NEW_Y, Scalar("c", kind=REAL), Scalar("s")],
+        Origin.KIN,
         idle=EMPTY,
         elementwise=True,
         by_hand=BOTH,
@@ -144,6 +127,7 @@ FAMILIES = [
         "The rotation that takes (a, b) to (r, 0). a becomes r, and b encodes c and s.",
         routines("rotg", "SD"),
         [Scalar("a", UPDATE), Scalar("b", UPDATE), Scalar("c", WRITE), Scalar("s", WRITE)],
+        by_hand=BOTH,
     ),
     Family(
         "complex_rotg",
@@ -172,23 +156,6 @@ FAMILIES = [
             Scalar("y1"),
             Scalar("param", UPDATE, count=5),
         ],
-    ),
-    Family(
-        "gemm",
-        "C = alpha*op(A)*op(B) + beta*C.",
-        routines("gemm"),
-        [
-            Operation("transa"),
-            Operation("transb"),
-            Size("m"),
-            Size("n"),
-            Size("k", unless_zero="alpha"),
-            ALPHA,
-            Matrix("a", rows="m", cols="k", op="transa"),
-            Matrix("b", rows="k", cols="n", op="transb"),
-            BETA,
-            Matrix("c", UPDATE),
-        ],
-        idle="m == 0 || n == 0",
+        by_hand=BOTH,
     ),
 ]

@@ -1,0 +1,36 @@
+"""Each hand-written public function and interface is called by a test or an example.
+
+table/test_results.c and table/test_grouped.c call the generated ones, in every form.
+"""
+
+import re
+from pathlib import Path
+
+from emit_memory import GENERICS
+
+ROOT = Path(__file__).parents[2]
+
+
+def text_of(*patterns):
+    return "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
+
+
+def uncalled(names, *suffixes):
+    tests = text_of(
+        *(f"{folder}/**/*.{suffix}" for folder in ("tests", "examples") for suffix in suffixes)
+    )
+    return [name for name in names if not re.search(rf"\b{name} *[(:)]", tests, re.IGNORECASE)]
+
+
+in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/cushim.h"))
+modules = text_of("fortran/*.f90")
+public = set(re.findall(r"\w+", " ".join(re.findall(r"^ *public :: (.*)", modules, re.MULTILINE))))
+procedures = re.findall(
+    r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+)", modules
+)
+in_fortran = {*GENERICS, *public.intersection(procedures)}
+assert len(in_c) > 30 and len(in_fortran) > 30
+
+missing = uncalled(in_c, "c", "cu") + uncalled(in_fortran, "f90", "f")
+assert not missing, f"no test calls {missing}"
+print(f"{len(in_c)} C functions and {len(in_fortran)} Fortran interfaces are called")

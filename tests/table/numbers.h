@@ -1,0 +1,16 @@
+/* Elements of any type, as long double complex. */
+#ifndef CUSHIM_TESTS_NUMBERS_H
+#define CUSHIM_TESTS_NUMBERS_H
+
+#include "core/array.h"
+
+#include <complex.h>
+
+typedef long double complex number;
+
+number number_load(element_type type, const void *memory, int64_t i);
+void number_store(element_type type, void *memory, int64_t i, number value);
+/* The unit of the tests' tolerances. 0 for integers. */
+double epsilon_of(element_type type);
+
+#endif
