@@ -90,11 +90,7 @@ def backend_parameters(family: Family) -> list[str]:
 
 
 def core_parameters(family: Family) -> list[str]:
-    return [
-        "const blas_routine *routine",
-        "const cushim_handle *handle",
-        f"{family.name}_args *args",
-    ]
+    return ["const blas_routine *routine", "const cushim_handle *handle", f"{family.name}_args *args"]
 
 
 def routine_record(routine: Routine, name: str = "") -> str:

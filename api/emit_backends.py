@@ -27,9 +27,7 @@ from table import BY_NAME
 
 def by_precision(calls: dict[Routine, str]) -> list[str]:
     cases = [
-        line
-        for routine, call in calls.items()
-        for line in (f"case {routine.type.tag}:", *c.indent([call, "break;"]))
+        line for routine, call in calls.items() for line in (f"case {routine.type.tag}:", *c.indent([call, "break;"]))
     ]
     return ["switch (target->type) {", *cases, "default:", "  break;", "}"]
 
@@ -51,30 +49,19 @@ def undeclared_in_c(family: Family, routine: Routine, suffix: str, size: str) ->
         else size
         for item in family.arguments
     ]
-    declaration = c.call(
-        f"cublasStatus_t {routine.cublas_name}{suffix}", ["cublasHandle_t", *types], ";"
-    )
+    declaration = c.call(f"cublasStatus_t {routine.cublas_name}{suffix}", ["cublasHandle_t", *types], ";")
     return [declaration] * (routine.type in (HALF, BFLOAT))
 
 
 def cublas_body(family: Family) -> list[str]:
     suffix = "_64" if family.operands and not family.narrow else ""
     values = ["handle"] + [
-        "&(int){0}"
-        if isinstance(item, Info)
-        else f"args->{item.name}{'.data' * isinstance(item, Data)}"
+        "&(int){0}" if isinstance(item, Info) else f"args->{item.name}{'.data' * isinstance(item, Data)}"
         for item in family.arguments
     ]
-    calls = {
-        item: c.call(f"status = {item.cublas_name}{suffix}", values, ";")
-        for item in family.routines
-    }
+    calls = {item: c.call(f"status = {item.cublas_name}{suffix}", values, ";") for item in family.routines}
     return [
-        *(
-            line
-            for item in family.routines
-            for line in undeclared_in_c(family, item, suffix, "int64_t")
-        ),
+        *(line for item in family.routines for line in undeclared_in_c(family, item, suffix, "int64_t")),
         *(narrowing_checks(family) if family.narrow else []),
         "cublasStatus_t status = CUBLAS_STATUS_NOT_SUPPORTED;",
         "cublasHandle_t handle = engine_take(target);",
@@ -110,18 +97,12 @@ def entry_by_entry(family: Family) -> list[str]:
 
 def cblas_body(family: Family) -> list[str]:
     standard = [item for item in family.routines if item.type in STANDARD]
-    guard = ["if (!type_is_standard(target->type)) return refuse_types();"] * (
-        standard != family.routines
-    )
+    guard = ["if (!type_is_standard(target->type)) return refuse_types();"] * (standard != family.routines)
     if family.cpu_runs:
         return guard + entry_by_entry(family) if standard else ["return refuse_types();"]
     order = ["CblasColMajor"] if any(isinstance(item, Size) for item in family.declared) else []
     calls = {
-        item: c.call(
-            f"cblas_{item.snake_name}",
-            [*order, *(cblas_value(item, each) for each in family.arguments)],
-            ";",
-        )
+        item: c.call(f"cblas_{item.snake_name}", [*order, *(cblas_value(item, each) for each in family.arguments)], ";")
         for item in standard
     }
     checks = [] if family.elementwise else narrowing_checks(family)
@@ -129,10 +110,7 @@ def cblas_body(family: Family) -> list[str]:
 
 
 BODIES = {"cuda": cublas_body, "cpu": cblas_body}
-INCLUDES = {
-    "cuda": ['"core/blas_option.h"', '"cuda/engine.h"', '"cuda_blas.h"'],
-    "cpu": ['"cpu/cblas_support.h"'],
-}
+INCLUDES = {"cuda": ['"core/blas_option.h"', '"cuda/engine.h"', '"cuda_blas.h"'], "cpu": ['"cpu/cblas_support.h"']}
 
 
 def served(backend: str, families: list[Family]) -> list[Family]:
@@ -140,11 +118,7 @@ def served(backend: str, families: list[Family]) -> list[Family]:
     return [
         item
         for item in families
-        if (
-            bool(item.typed_as)
-            if "core" in item.by_hand
-            else backend == "cuda" or not item.typed_as
-        )
+        if (bool(item.typed_as) if "core" in item.by_hand else backend == "cuda" or not item.typed_as)
     ]
 
 
@@ -153,10 +127,7 @@ def head(backend: str, family: Family) -> str:
 
 
 def backend_header(backend: str, families: list[Family]) -> str:
-    declarations = [
-        c.call(head(backend, item), c.backend_parameters(item), ";")
-        for item in served(backend, families)
-    ]
+    declarations = [c.call(head(backend, item), c.backend_parameters(item), ";") for item in served(backend, families)]
     parts = [f"extern const blas_table {backend}_blas;", "\n".join(declarations)]
     return c.header(f"CUSHIM_{backend.upper()}_BLAS_H", ['"blas_families.h"'], parts)
 

@@ -3,21 +3,7 @@
 from __future__ import annotations
 
 import c_text as c
-from model import (
-    STANDARD,
-    Batch,
-    Data,
-    Family,
-    Info,
-    Matrix,
-    Operand,
-    Option,
-    Result,
-    Scalar,
-    Size,
-    Use,
-    Vector,
-)
+from model import STANDARD, Batch, Data, Family, Info, Matrix, Operand, Option, Result, Scalar, Size, Use, Vector
 from table import BY_NAME
 from table.terms import DIAG
 
@@ -30,9 +16,7 @@ def public_header(families: list[Family]) -> str:
         lines = [f"/* {family.summary} */"]
         for routine in family.routines:
             name = f"cushim_{routine.snake_name}"
-            lines.append(
-                c.call(f"CUSHIM_API cushim_status {name}", c.parameters(family, routine), ";")
-            )
+            lines.append(c.call(f"CUSHIM_API cushim_status {name}", c.parameters(family, routine), ";"))
             lines.append(f"#define {name}_64 {name}")
         parts.append("\n".join(lines))
     return c.header("CUSHIM_BLAS_H", ['"cushim_options.h"'], parts)
@@ -44,9 +28,7 @@ def families_header(families: list[Family]) -> str:
         name = family.name
         fields = [f"  {c.member_type(item)} {item.name};" for item in family.arguments]
         parts.append("\n".join([f"typedef struct {name}_args {{", *fields, f"}} {name}_args;"]))
-        parts.append(
-            c.call(f"CUSHIM_API cushim_status cushim_core_{name}", c.core_parameters(family), ";")
-        )
+        parts.append(c.call(f"CUSHIM_API cushim_status cushim_core_{name}", c.core_parameters(family), ";"))
         members.append(c.call(f"cushim_status (*{name})", c.backend_parameters(family), ";"))
     parts.append("\n".join(["typedef struct blas_table {", *c.indent(members), "} blas_table;"]))
     return c.header("CUSHIM_BLAS_FAMILIES_H", ['"core/target.h"'], parts)
@@ -65,51 +47,35 @@ def value_checks(family: Family) -> list[str]:
     for item in family.arguments:
         name = item.name
         if isinstance(item, Option):
-            lines.append(
-                attempt(
-                    "check_option",
-                    "call",
-                    f'"{name}"',
-                    f"&args->{name}",
-                    f"OPTION_{item.choice.name}",
-                )
-            )
+            lines.append(attempt("check_option", "call", f'"{name}"', f"&args->{name}", f"OPTION_{item.choice.name}"))
         elif isinstance(item, Size):
             lines.append(attempt("check_size", f'"{name}"', f"args->{name}"))
         elif isinstance(item, Info):
             lines.append(attempt("use_info", "call", f"&args->{name}"))
     for condition, cure in family.limits:
-        lines.append(
-            f'REQUIRE_OR(CUSHIM_NOT_SUPPORTED, {c.in_args(family, condition)},\n    "{cure}");'
-        )
+        lines.append(f'REQUIRE_OR(CUSHIM_NOT_SUPPORTED, {c.in_args(family, condition)},\n    "{cure}");')
     for item in family.operands:
         if isinstance(item, Matrix):
             rows = c.in_args(family, item.shape[0])
-            lines.append(
-                attempt("check_leading_dimension", f'"{item.step}"', f"args->{item.step}", rows)
-            )
+            lines.append(attempt("check_leading_dimension", f'"{item.step}"', f"args->{item.step}", rows))
     return lines
 
 
 def as_fixed_family(family: Family, base: Family) -> list[str]:
-    """Runs `base` if the types are its own. Where cuBLAS runs both, only for a back end without Ex."""
+    """Runs `base` if the types are its own.
+
+    Where cuBLAS runs both, that is only for a back end without Ex, and for k = 0, which Ex may refuse.
+    """
     lead = type_of(family, (family.operands or family.data)[0])
     theirs = {item.name: item.type_in_c(lead) for item in base.data}
     wanted = {type_of(family, item): theirs[item.name] for item in family.data}
-    among = " || ".join(
-        f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD
-    )
-    tests = [
-        f"({among})",
-        *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other),
-    ]
+    among = " || ".join(f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD)
+    tests = [f"({among})", *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other)]
+    run = f"run_{base.name}(call, &fixed)"
     if "cuda" not in base.by_hand:
-        tests.insert(0, f"!backend->blas->{family.name}")
-    body = [
-        f"{ROUTINE_TYPE} = {lead};",
-        c.converted(base, "fixed", {}),
-        f"return run_{base.name}(call, &fixed);",
-    ]
+        tests.insert(0, f"(!backend->blas->{family.name} || args->k == 0)")
+        run = f"backend->blas->{base.name}(&call->target, &fixed)"
+    body = [f"{ROUTINE_TYPE} = {lead};", c.converted(base, "fixed", {}), f"return {run};"]
     return ["if (" + " &&\n    ".join(tests) + ") {", *c.indent(body), "}"]
 
 
@@ -151,12 +117,8 @@ def operand_use(family: Family, item: Operand) -> str:
         "stride": item.stride and f"&{item.stride}",
         "count": "" if item.batch is Batch.NONE else "count",
         "fill": "&uplo" if isinstance(item, Matrix) and item.triangle else "",
-        "unit": "diag"
-        if isinstance(item, Matrix) and item.triangle and DIAG in family.declared
-        else "",
-        "unused": f"is_zero({item.unless_zero})"
-        if item.unless_zero
-        else f"!{item.name}.data" * item.optional,
+        "unit": "diag" if isinstance(item, Matrix) and item.triangle and DIAG in family.declared else "",
+        "unused": f"is_zero({item.unless_zero})" if item.unless_zero else f"!{item.name}.data" * item.optional,
     }
     names = {"name": item.name, "step_name": item.step, "stride_name": item.stride}
     values = [f'.{field} = "{name}"' for field, name in names.items() if name]
@@ -170,11 +132,7 @@ def scaling_alone(family: Family) -> list[str]:
     output = next(item for item in family.operands if item.use is not Use.READ)
     factor = "beta" if any(item.name == "beta" for item in family.data) else "alpha"
     scale = f"return scale_output(call, &args->alpha, &args->{factor});"
-    return [
-        "if (is_zero(call, &args->alpha)) {",
-        *c.indent([operand_use(family, output), scale]),
-        "}",
-    ]
+    return ["if (is_zero(call, &args->alpha)) {", *c.indent([operand_use(family, output), scale]), "}"]
 
 
 def execution(family: Family) -> list[str]:
@@ -184,14 +142,7 @@ def execution(family: Family) -> list[str]:
     pieces = [
         c.call(
             "take_piece",
-            [
-                type_of(family, x),
-                f"&piece.{x.name}",
-                f"&piece.{x.step}",
-                "args->n",
-                "first",
-                "piece.n",
-            ],
+            [type_of(family, x), f"&piece.{x.name}", f"&piece.{x.step}", "args->n", "first", "piece.n"],
             ";",
         )
         for x in family.operands
@@ -214,9 +165,11 @@ def execution(family: Family) -> list[str]:
 def run_function(family: Family) -> str:
     result = family.result
     body = value_checks(family)
-    body += [line for base in family.typed_as for line in as_fixed_family(family, BY_NAME[base])]
-    if family.typed_as:
-        body.append(f"if (!backend->blas->{family.name}) return refuse_types();")
+    as_fixed = [line for base in family.typed_as for line in as_fixed_family(family, BY_NAME[base])]
+    as_fixed += [f"if (!backend->blas->{family.name}) return refuse_types();"] * bool(as_fixed)
+    # cushim's own kernels have checks of their own.
+    early = bool(as_fixed) and "cuda" in BY_NAME[family.typed_as[0]].by_hand
+    body += as_fixed * early
     if family.idle:
         # An empty reduction still has a result to write.
         outcome = "args->n = 0" if result else "return CUSHIM_SUCCESS"
@@ -228,11 +181,9 @@ def run_function(family: Family) -> str:
         body.append("TRY(check_index_result(call, &args->result, args->n));")
     if result and not family.typed_as:
         body.append(f"TRY(use_result(call, &args->result, {type_of(family, result)}));")
-    body += ["TRY(blas_order(call));", *execution(family)]
+    body += ["TRY(blas_order(call));", *as_fixed * (not early), *execution(family)]
     return c.function(
-        f"static cushim_status run_{family.name}",
-        ["blas_call *call", f"{family.name}_args *args"],
-        body,
+        f"static SPECIALISED cushim_status run_{family.name}", ["blas_call *call", f"{family.name}_args *args"], body
     )
 
 
@@ -244,14 +195,8 @@ def core_function(family: Family) -> str:
         "status = blas_close(call, status);",
     ]
     if family.result:
-        body.append(
-            f"if (status != CUSHIM_SUCCESS) result_spoil(&args->result, {type_of(family, family.result)});"
-        )
-    return c.function(
-        f"cushim_status cushim_core_{family.name}",
-        c.core_parameters(family),
-        [*body, "return status;"],
-    )
+        body.append(f"if (status != CUSHIM_SUCCESS) result_spoil(&args->result, {type_of(family, family.result)});")
+    return c.function(f"cushim_status cushim_core_{family.name}", c.core_parameters(family), [*body, "return status;"])
 
 
 def core_source(families: list[Family]) -> str:
@@ -266,11 +211,5 @@ def core_source(families: list[Family]) -> str:
                 f"{family.name}_args args = {{{c.call('', values)[1:-1]}}};",
                 f"return cushim_core_{family.name}(&routine, &handle, &args);",
             ]
-            parts.append(
-                c.function(
-                    f"cushim_status cushim_{routine.snake_name}",
-                    c.parameters(family, routine),
-                    body,
-                )
-            )
+            parts.append(c.function(f"cushim_status cushim_{routine.snake_name}", c.parameters(family, routine), body))
     return c.source(['"core/blas_call.h"', '"core/blas_grouped.h"'], parts)

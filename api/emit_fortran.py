@@ -41,9 +41,7 @@ def arguments(family: Family, form: str) -> list[Argument]:
         return family.arguments
     same = IN_PLACE.get(family.name, {})
     return [
-        replace(item, use=Use.UPDATE)
-        if isinstance(item, Data) and item.name in same.values()
-        else item
+        replace(item, use=Use.UPDATE) if isinstance(item, Data) and item.name in same.values() else item
         for item in family.arguments
         if item is not family.result and item.name not in same
     ]
@@ -64,11 +62,7 @@ def declaration(routine: Routine, argument: Argument, form: str) -> str:
         return "character(kind=c_char), intent(in) :: {}"
     if not isinstance(argument, Data):
         return "type(*), intent(in) :: {}(..)"
-    kind = (
-        "type(*)"
-        if form == PLAIN or isinstance(argument, Info)
-        else routine.type_of(argument).fortran
-    )
+    kind = "type(*)" if form == PLAIN or isinstance(argument, Info) else routine.type_of(argument).fortran
     if isinstance(argument, Operand) and argument.batch is Batch.TABLE:
         return "type(c_devptr), intent(in) :: {}(..)"
     # Never intent(out): a refused call leaves the array as it was.
@@ -76,23 +70,15 @@ def declaration(routine: Routine, argument: Argument, form: str) -> str:
 
 
 def fortran_name(routine: Routine, form: str) -> str:
-    return {
-        HANDLE: f"{routine.cublas_name}_v2",
-        LEGACY: routine.cublas_name,
-        PLAIN: routine.snake_name,
-    }[form]
+    return {HANDLE: f"{routine.cublas_name}_v2", LEGACY: routine.cublas_name, PLAIN: routine.snake_name}[form]
 
 
 def interface(family: Family, routine: Routine, form: str) -> list[str]:
     dummies = {"handle": "type(cublasHandle), intent(in) :: {}"} if form == HANDLE else {}
-    dummies.update(
-        {item.name: declaration(routine, item, form) for item in arguments(family, form)}
-    )
+    dummies.update({item.name: declaration(routine, item, form) for item in arguments(family, form)})
     result = INT32 if form == HANDLE else returned(family, routine)
     binding = f"cushim_f_{routine.snake_name}_{form}"
-    return f.interface(
-        fortran_name(routine, form), binding, dummies, result.fortran if result else None
-    )
+    return f.interface(fortran_name(routine, form), binding, dummies, result.fortran if result else None)
 
 
 def aliases(module: str, spellings: list[tuple[str, str]]) -> str:
@@ -112,28 +98,18 @@ def modules(families: list[Family]) -> str:
         members = [pair for pair in pairs if form in forms(*pair)]
         body = f.block("", [line for pair in members for line in interface(*pair, form)])
         uses = ["use cushim_types, only: c_devptr, cublasHandle"] * (form == HANDLE)
-        texts.append(
-            f.module(
-                f"cushim_{form}_forms",
-                uses,
-                [fortran_name(item, form) for _, item in members],
-                body,
-            )
-        )
+        texts.append(f.module(f"cushim_{form}_forms", uses, [fortran_name(item, form) for _, item in members], body))
     names = {routine.cublas_name: LEGACY in forms(family, routine) for family, routine in pairs}
     common = [(name + suffix, name) for name in names for suffix in ("_64", "_v2_64")]
     common += [(name, name) for name, has_legacy in names.items() if not has_legacy]
     short = [(name, name) for name, has_legacy in names.items() if has_legacy]
-    return "\n".join(
-        [*texts, aliases("cushim_common_aliases", common), aliases("cushim_short_aliases", short)]
-    )
+    return "\n".join([*texts, aliases("cushim_common_aliases", common), aliases("cushim_short_aliases", short)])
 
 
 def parameters(family: Family, form: str) -> list[str]:
     handle = ["const cushim_handle *handle"] * (form == HANDLE)
     return handle + [
-        f"{'const char *' if is_letter(item, form) else 'descriptor '}{item.name}"
-        for item in arguments(family, form)
+        f"{'const char *' if is_letter(item, form) else 'descriptor '}{item.name}" for item in arguments(family, form)
     ]
 
 
@@ -146,9 +122,7 @@ def decoding(argument: Argument, form: str) -> list[str]:
     if isinstance(argument, Option) and form != HANDLE:
         letters = "NTC" if "OPERATION" in argument.choice.name else argument.choice.value[1]
         return [f'args.{name} = decode_letter("{name}", *{name}, "{letters}");']
-    return [
-        f'args.{name} = decode_{"option" if isinstance(argument, Option) else "integer"}("{name}", {name});'
-    ]
+    return [f'args.{name} = decode_{"option" if isinstance(argument, Option) else "integer"}("{name}", {name});']
 
 
 def family_glue(family: Family, form: str) -> str:
@@ -159,17 +133,11 @@ def family_glue(family: Family, form: str) -> str:
         f"{family.name}_args args;",
         *(line for item in arguments(family, form) for line in decoding(item, form)),
         *["args.result = result;"] * has_result,
-        *(
-            f"args.{to} = args.{source};"
-            for to, source in IN_PLACE.get(family.name, {}).items()
-            if legacy
-        ),
+        *(f"args.{to} = args.{source};" for to, source in IN_PLACE.get(family.name, {}).items() if legacy),
         f"return cushim_core_{family.name}(routine, {'NULL' if legacy else 'handle'}, &args);",
     ]
     leading = ["const blas_routine *routine", *["array result"] * has_result]
-    return c.function(
-        f"static cushim_status {family.name}_{form}", leading + parameters(family, form), body
-    )
+    return c.function(f"static cushim_status {family.name}_{form}", leading + parameters(family, form), body)
 
 
 def plain_role(argument: Argument) -> str:
@@ -186,9 +154,7 @@ def entry(family: Family, routine: Routine, form: str) -> str:
     head = f"cushim_f_{routine.snake_name}_{form}"
     if form == HANDLE:
         run = c.call(f"return cublas_code({family.name}_v2", ["&routine", "handle", *names], ");")
-        return c.function(
-            f"CUSHIM_API int {head}", parameters(family, form), [c.routine_record(routine), run]
-        )
+        return c.function(f"CUSHIM_API int {head}", parameters(family, form), [c.routine_record(routine), run])
     result = returned(family, routine)
     returns = result.c if result else "void"
     local = ["local_result(&result, sizeof result)"] * bool(result)
@@ -199,13 +165,7 @@ def entry(family: Family, routine: Routine, form: str) -> str:
         types = ["void *"] * len(given) + ["size_t"] * roles.count("o")
         host = c.call(f"__attribute__((weak)) {returns} {symbol}", types, ";\n")
         values = [f"call.host[{i}]" for i in range(len(given))] + ["1"] * roles.count("o")
-        begin = [
-            "&call",
-            "routine.name",
-            symbol,
-            f'"{roles}"',
-            f"(const void *[]){{{', '.join(names)}}}",
-        ]
+        begin = ["&call", "routine.name", symbol, f'"{roles}"', f"(const void *[]){{{', '.join(names)}}}"]
         on_host = c.call(f"{'result = ' * bool(result)}{symbol}", values, ";")
         body = [
             "plain_call call;",
@@ -218,16 +178,12 @@ def entry(family: Family, routine: Routine, form: str) -> str:
     if result:
         body = [f"{returns} result = 0;", *body, "return result;"]
     record = c.routine_record(routine, fortran_name(routine, form))
-    return host + c.function(
-        f"CUSHIM_API {returns} {head}", parameters(family, form), [record, *body]
-    )
+    return host + c.function(f"CUSHIM_API {returns} {head}", parameters(family, form), [record, *body])
 
 
 def glue(families: list[Family]) -> str:
     parts = []
     for family in families:
         parts += [family_glue(family, form) for form in forms(family, family.routines[0])[:2]]
-        parts += [
-            entry(family, item, form) for item in family.routines for form in forms(family, item)
-        ]
+        parts += [entry(family, item, form) for item in family.routines for form in forms(family, item)]
     return c.source(['"blas_families.h"', '"codes.h"', '"decode.h"', '"plain.h"'], parts)

@@ -56,10 +56,7 @@ def allocation_specifics(name: str) -> list[Specific]:
     first = [f'"{name}"', {**ALLOCATORS, **RELEASERS}[name], "devptr"]
     return [
         Specific(tag, {"devptr": text, **rest}, f"{verb}_{form}", [*first, *rest])
-        for form, texts, rest in (
-            ("array", pointer_forms(intent), shape),
-            ("address", addresses, size),
-        )
+        for form, texts, rest in (("array", pointer_forms(intent), shape), ("address", addresses, size))
         for tag, text in texts.items()
     ]
 
@@ -97,8 +94,7 @@ def module() -> str:
     body = []
     for name, specifics in GENERICS.items():
         interfaces = [
-            f.interface(f"{name}_{item.tag}", binding(name, item), item.dummies, "integer(c_int)")
-            for item in specifics
+            f.interface(f"{name}_{item.tag}", binding(name, item), item.dummies, "integer(c_int)") for item in specifics
         ]
         body += f.block(name, [line for lines in interfaces for line in lines])
     return f.module("cushim_memory", ["use cushim_types, only: c_devptr"], GENERICS, body)
@@ -109,8 +105,7 @@ def glue() -> str:
     for name, specifics in GENERICS.items():
         for item in specifics:
             parameters = [
-                f"{'CFI_cdesc_t *' if text.endswith(')') else 'void **'}{dummy}"
-                for dummy, text in item.dummies.items()
+                f"{'CFI_cdesc_t *' if text.endswith(')') else 'void **'}{dummy}" for dummy, text in item.dummies.items()
             ]
             body = [c.call(f"return {item.server}", item.values, ";")]
             parts.append(c.function(f"CUSHIM_API int {binding(name, item)}", parameters, body))

@@ -21,34 +21,17 @@ routine with no legacy form takes a handle in `cublas` too. Arrays are on the de
 results and tables of addresses are on the host or the device. The CPU back end has no 16-bit or
 8-bit types.
 """
-FORMS = {
-    Origin.BLAS: "Has all forms.",
-    Origin.KIN: "Has no plain form.",
-    Origin.CUBLAS: "Takes a handle.",
-}
+FORMS = {Origin.BLAS: "Has all forms.", Origin.KIN: "Has no plain form.", Origin.CUBLAS: "Takes a handle."}
 
 
 def describe(data: Data) -> str:
-    kinds = {
-        Kind.REAL: "real ",
-        Kind.SINGLE: "real(4) ",
-        Kind.INT: "integer ",
-        Kind.INDEX: "integer ",
-    }
+    kinds = {Kind.REAL: "real ", Kind.SINGLE: "real(4) ", Kind.INT: "integer ", Kind.INDEX: "integer "}
     kind = kinds.get(data.kind, "")
     if not isinstance(data, Operand):
         count = data.count if isinstance(data, Scalar) else 1
-        return kind + (
-            "host array"
-            if isinstance(data, PerGroup)
-            else "scalar"
-            if count == 1
-            else f"{count} scalars"
-        )
+        return kind + ("host array" if isinstance(data, PerGroup) else "scalar" if count == 1 else f"{count} scalars")
     size = f"`{data.rows}`" + ("" if data.cols == "1" else f" by `{data.cols}`")
-    noun = (
-        "vector" if isinstance(data, Vector) else "matrix" if isinstance(data, Matrix) else "array"
-    )
+    noun = "vector" if isinstance(data, Vector) else "matrix" if isinstance(data, Matrix) else "array"
     after = f" after `{data.op}`" if isinstance(data, Matrix) and data.op else ""
     return f"{data.batch.value}{kind}{noun} of {size}{after}" + ", or null" * data.optional
 

@@ -9,14 +9,13 @@
 /* Comparisons, not a switch: compilers give several of these names one value. */
 static element_type type_of(descriptor data) {
   const CFI_type_t type = data->type;
-  if (type == CFI_type_int32_t || type == CFI_type_int64_t || type == CFI_type_int16_t ||
-      type == CFI_type_int8_t)
-    return TYPE_INTEGER;
-  return type == CFI_type_double           ? TYPE_R8
-         : type == CFI_type_float          ? TYPE_R4
-         : type == CFI_type_double_Complex ? TYPE_C8
-         : type == CFI_type_float_Complex  ? TYPE_C4
-                                           : TYPE_OTHER;
+  return type == CFI_type_double                                ? TYPE_R8
+         : type == CFI_type_int32_t || type == CFI_type_int64_t ? TYPE_INTEGER
+         : type == CFI_type_double_Complex                      ? TYPE_C8
+         : type == CFI_type_float                               ? TYPE_R4
+         : type == CFI_type_float_Complex                       ? TYPE_C4
+         : type == CFI_type_int16_t || type == CFI_type_int8_t  ? TYPE_INTEGER
+                                                                : TYPE_OTHER;
 }
 
 static cushim_status check_version(descriptor data) {
@@ -85,6 +84,21 @@ cushim_stream decode_stream(descriptor stream) {
   return NULL;
 }
 
+static OUT_OF_LINE void decode_shape(descriptor data, array *decoded, lattice *section) {
+  bool contiguous = true;
+  for (int i = 0; i < data->rank; i++) {
+    const int64_t extent = larger(data->dim[i].extent, 0);
+    section->axis[i] = (struct axis){extent, data->dim[i].sm};
+    contiguous &= extent == 1 || data->dim[i].sm == decoded->bytes;
+    if (__builtin_mul_overflow(decoded->bytes, extent, &decoded->bytes)) decoded->data = NULL;
+  }
+  if (contiguous || decoded->bytes == 0 || !decoded->data) return;
+  section->width = decoded->element_bytes;
+  section->rank = data->rank;
+  cushim_core_simplify_lattice(section);
+  decoded->section = section;
+}
+
 array decode_array(descriptor data, lattice *section) {
   /* The extents of an unallocated array are garbage. */
   if (check_version(data) != CUSHIM_SUCCESS || !data->base_addr) return array_at(NULL);
@@ -92,22 +106,9 @@ array decode_array(descriptor data, lattice *section) {
                    .bytes = (int64_t)data->elem_len,
                    .element_bytes = (int32_t)data->elem_len,
                    .type = type_of(data)};
-  const bool assumed_size = data->rank > 0 && data->dim[data->rank - 1].extent == -1;
-  if (data->rank == 0 || assumed_size) return decoded;
-
-  bool contiguous = true;
-  for (int i = 0; i < data->rank; i++) {
-    const int64_t extent = larger(data->dim[i].extent, 0);
-    section->axis[i] = (struct axis){extent, data->dim[i].sm};
-    contiguous &= extent == 1 || data->dim[i].sm == decoded.bytes;
-    if (__builtin_mul_overflow(decoded.bytes, extent, &decoded.bytes)) return array_at(NULL);
-  }
-  decoded.sized = true;
-  if (contiguous || decoded.bytes == 0) return decoded;
-  section->width = decoded.element_bytes;
-  section->rank = data->rank;
-  cushim_core_simplify_lattice(section);
-  decoded.section = section;
+  /* An element has no size, nor has an assumed-size array. */
+  decoded.sized = data->rank > 0 && data->dim[data->rank - 1].extent != -1;
+  if (decoded.sized) decode_shape(data, &decoded, section);
   return decoded;
 }
 

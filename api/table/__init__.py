@@ -2,7 +2,5 @@
 
 from table import extensions, level1, level2, level3, typed
 
-FAMILIES = [
-    family for part in (level1, level2, level3, extensions, typed) for family in part.FAMILIES
-]
+FAMILIES = [family for part in (level1, level2, level3, extensions, typed) for family in part.FAMILIES]
 BY_NAME = {family.name: family for family in FAMILIES}

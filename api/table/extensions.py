@@ -47,9 +47,7 @@ CUBLAS, TABLE = Origin.CUBLAS, Batch.TABLE
 SUFFIX = {Batch.TABLE: "Batched", Batch.STRIDED: "StridedBatched"}
 
 
-def batched(
-    single: Family, batch: Batch, name: str, members: list[Routine], in_single: str = ""
-) -> Family:
+def batched(single: Family, batch: Batch, name: str, members: list[Routine], in_single: str = "") -> Family:
     """`single` on each entry of a batch. Scalars and the arrays named `in_single` may be real(4)."""
     declared: list[Argument] = []
     for item in single.declared:
@@ -68,9 +66,7 @@ def batched(
     )
 
 
-def lapack(
-    name: str, summary: str, declared: list[Argument], idle: str, *limits: tuple[str, str]
-) -> Family:
+def lapack(name: str, summary: str, declared: list[Argument], idle: str, *limits: tuple[str, str]) -> Family:
     return Family(
         f"{name}_batched",
         f"For each of `count` entries: {summary}",
@@ -97,10 +93,7 @@ def integers(*names: str) -> list[Argument]:
 
 
 def group_table(name: str, use: Use = Use.READ) -> list[Argument]:
-    return [
-        Operand(name, use, rows="the group's rows", cols="its columns", batch=TABLE),
-        *integers(f"ld{name}"),
-    ]
+    return [Operand(name, use, rows="the group's rows", cols="its columns", batch=TABLE), *integers(f"ld{name}")]
 
 
 INFOS = Operand("infos", WRITE, Kind.INT, rows="count")
@@ -194,14 +187,8 @@ FAMILIES = [
     *(batched(GEMM, batch, "gemm3m", routines("gemm3m", "C")) for batch in SUFFIX),
     GROUPED,
     *(batched(GEMV, batch, "gemv", GEMV.routines) for batch in SUFFIX),
-    *(
-        batched(GEMV, batch, "half_gemv", named(H="HSHgemv", T="TSTgemv"), "alpha beta")
-        for batch in SUFFIX
-    ),
-    *(
-        batched(GEMV, batch, "half_to_single_gemv", named(H="HSSgemv", T="TSSgemv"), "alpha beta y")
-        for batch in SUFFIX
-    ),
+    *(batched(GEMV, batch, "half_gemv", named(H="HSHgemv", T="TSTgemv"), "alpha beta") for batch in SUFFIX),
+    *(batched(GEMV, batch, "half_to_single_gemv", named(H="HSSgemv", T="TSSgemv"), "alpha beta y") for batch in SUFFIX),
     batched(TRSM, TABLE, "trsm", TRSM.routines),
     lapack(
         "getrf",
@@ -212,22 +199,11 @@ FAMILIES = [
     lapack(
         "getrs",
         "B = inverse(op(A))*B, from getrf's factors.",
-        [
-            TRANS,
-            N,
-            NRHS,
-            square("a"),
-            pivots(),
-            Matrix("b", UPDATE, rows="n", cols="nrhs", batch=TABLE),
-            Info("info"),
-        ],
+        [TRANS, N, NRHS, square("a"), pivots(), Matrix("b", UPDATE, rows="n", cols="nrhs", batch=TABLE), Info("info")],
         "n == 0 || nrhs == 0",
     ),
     lapack(
-        "getri",
-        "C = inverse(A), from getrf's factors.",
-        [N, square("a"), pivots(), square("c", WRITE), INFOS],
-        NO_N,
+        "getri", "C = inverse(A), from getrf's factors.", [N, square("a"), pivots(), square("c", WRITE), INFOS], NO_N
     ),
     lapack(
         "matinv",

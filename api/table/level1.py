@@ -69,14 +69,7 @@ FAMILIES = [
         elementwise=True,
         by_hand=CUDA,
     ),
-    Family(
-        "scal",
-        "x = alpha*x.",
-        routines("scal"),
-        [N, ALPHA, NEW_X],
-        idle=EMPTY_OR_BACKWARD,
-        by_hand=BOTH,
-    ),
+    Family("scal", "x = alpha*x.", routines("scal"), [N, ALPHA, NEW_X], idle=EMPTY_OR_BACKWARD, by_hand=BOTH),
     Family(
         "real_scal",
         "x = alpha*x, for complex x and real alpha.",

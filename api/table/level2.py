@@ -24,10 +24,7 @@ from table.terms import (
 X, Y, NEW_X = Vector("x"), Vector("y"), Vector("x", UPDATE)
 GENERAL_X = Vector("x", rows="trans == CUSHIM_OP_N ? n : m")
 GENERAL_Y = Vector("y", UPDATE, rows="trans == CUSHIM_OP_N ? m : n")
-HALF_A, NEW_HALF_A = (
-    Matrix("a", rows="n", triangle=True),
-    Matrix("a", UPDATE, rows="n", triangle=True),
-)
+HALF_A, NEW_HALF_A = (Matrix("a", rows="n", triangle=True), Matrix("a", UPDATE, rows="n", triangle=True))
 BAND_A = Matrix("a", rows="band_rows(k, 0)")
 PACKED_A, NEW_PACKED_A = Operand("ap", rows=PACKED), Operand("ap", UPDATE, rows=PACKED)
 
@@ -58,13 +55,7 @@ def product(name: str, letters: str, matrix: str, a: Operand) -> Family:
 def triangular(name: str, matrix: str, a: Operand) -> Family:
     sizes = [N, K] if a is BAND_A else [N]
     formula = "x = op(A)*x" if name.endswith("mv") else "x = inverse(op(A))*x"
-    return Family(
-        name,
-        f"{formula}, for {matrix} A.",
-        routines(name),
-        [UPLO, TRANS, DIAG, *sizes, a, NEW_X],
-        idle=NO_N,
-    )
+    return Family(name, f"{formula}, for {matrix} A.", routines(name), [UPLO, TRANS, DIAG, *sizes, a, NEW_X], idle=NO_N)
 
 
 def update(name: str, letters: str, formula: str, rest: list[Argument]) -> Family:
@@ -109,18 +100,7 @@ FAMILIES = [
         "gbmv",
         "y = alpha*op(A)*x + beta*y, for banded A.",
         routines("gbmv"),
-        [
-            TRANS,
-            M,
-            N,
-            Size("kl"),
-            Size("ku"),
-            ALPHA,
-            Matrix("a", rows="band_rows(kl, ku)"),
-            GENERAL_X,
-            BETA,
-            GENERAL_Y,
-        ],
+        [TRANS, M, N, Size("kl"), Size("ku"), ALPHA, Matrix("a", rows="band_rows(kl, ku)"), GENERAL_X, BETA, GENERAL_Y],
         idle=NO_M_OR_N,
         only_scales=True,
     ),

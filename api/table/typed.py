@@ -28,9 +28,7 @@ def variant(base: Family, member: list[Routine], declared: list[Argument], *also
     )
 
 
-def vector_ex(
-    stem: str, *bases: str, executes: bool = True, shared: tuple[str, ...] = ()
-) -> Family:
+def vector_ex(stem: str, *bases: str, executes: bool = True, shared: tuple[str, ...] = ()) -> Family:
     """Each argument has its own type, but for the pairs of scalars in `shared`."""
     base = LEVEL1[bases[0]]
     declared: list[Argument] = []

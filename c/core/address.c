@@ -53,12 +53,20 @@ static span measure_stack(void) {
   return (span){(uintptr_t)lowest, (uintptr_t)lowest + bytes};
 }
 
+typedef struct variables {
+  span program, stack;
+} variables;
+
+static variables measure_variables(void) {
+  variables found = {.stack = measure_stack()};
+  dl_iterate_phdr(measure_program, &found.program);
+  return found;
+}
+
 bool address_is_variable(const void *address) {
-  static _Thread_local struct { span program, stack; } known;
-  if (!known.program.end) {
-    dl_iterate_phdr(measure_program, &known.program);
-    known.stack = measure_stack();
-  }
+  static _Thread_local variables remembered;
+  variables known = remembered;
+  if (!known.program.end) remembered = known = measure_variables();
   /* Only the part of the stack that is in use: with no stack limit, the rest may be anyone's. */
   const uintptr_t at = (uintptr_t)address, frame = (uintptr_t)__builtin_frame_address(0);
   return (at >= known.program.start && at < known.program.end) ||

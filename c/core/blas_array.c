@@ -7,7 +7,8 @@ cushim_status check_option(const blas_call *call, const char *name, int *value, 
   return settle_option(name, value, kind, call->target.type);
 }
 
-cushim_status check_element_type(const char *name, const array *data, element_type wanted) {
+OUT_OF_LINE cushim_status check_element_type(const char *name, const array *data,
+                                             element_type wanted) {
   /* Real codes pass complex arrays as real ones, and keep other numbers in integers or bytes. */
   const bool agrees =
       data->type == TYPE_OTHER || real_type(data->type) == real_type(wanted) ||
@@ -18,8 +19,8 @@ cushim_status check_element_type(const char *name, const array *data, element_ty
 }
 
 /* Turns a section into an address and steps, where BLAS can express it. */
-static cushim_status resolve_section(array *data, const extent *asked, int64_t *step,
-                                     int64_t *stride) {
+static OUT_OF_LINE cushim_status resolve_section(array *data, const extent *asked, int64_t *step,
+                                                 int64_t *stride) {
   layout shape;
   operand_layout(&shape, data, asked);
   const int64_t size = asked->element_bytes;
@@ -83,7 +84,8 @@ cushim_status check_array(const blas_call *call, array *data, const array_spec *
     asked.count = spec->count;
     asked.stride = *spec->stride;
   }
-  if (data->type != TYPE_OTHER) TRY(check_element_type(spec->name, data, spec->type));
+  if (data->type != TYPE_OTHER && data->type != spec->type)
+    TRY(check_element_type(spec->name, data, spec->type));
   TRY(check_extent(data, &asked, spec->usage & WRITE, &use->checked));
   TRY(operand_check_reach(&use->checked, call->target.context));
   if (data->section) TRY(resolve_section(data, &asked, step, spec->stride));
@@ -166,6 +168,8 @@ cushim_status arrays_send(blas_call *call) {
     if (use->entries) TRY(send_table(call, use));
     if (use->spread) TRY(spread(call, use));
   }
+  /* Only gemm with k = 0 has these, and its one array is the table of outputs. */
+  for (int i = 0; i < call->unread_count; i++) *call->unread_tables[i] = *call->arrays->argument;
   return CUSHIM_SUCCESS;
 }
 

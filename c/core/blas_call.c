@@ -11,7 +11,7 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->target = (blas_target){.type = routine->type};
   call->ordered = call->must_finish = call->touches_anything = false;
   call->array_count = call->scalar_count = call->temporary_count = 0;
-  call->scratch_used = 0;
+  call->scratch_used = call->unread_count = 0;
   call->info.data = NULL;
   call->result.address = NULL;
   if (!call_enter(routine->name)) return call_status();
@@ -28,7 +28,7 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   return CUSHIM_SUCCESS;
 }
 
-cushim_status blas_order(blas_call *call) {
+OUT_OF_LINE cushim_status blas_order(blas_call *call) {
   memory_access accesses[TRACKER_ACCESSES];
   _Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 <= TRACKER_ACCESSES, "room for every argument");
   int count = 0;
@@ -85,7 +85,7 @@ static void release_temporaries(const blas_call *call, bool on_device) {
   }
 }
 
-cushim_status scale_output(blas_call *call, const array *zero, const array *factor) {
+OUT_OF_LINE cushim_status scale_output(blas_call *call, const array *zero, const array *factor) {
   const array_use *output = call->arrays;
   TRY(blas_order(call));
   const int64_t rows = output->is_vector ? 1 : output->rows;

@@ -71,7 +71,9 @@ typedef struct blas_call {
   int array_count, scalar_count;
   array_use arrays[MAX_OPERANDS];
   scalar_use scalars[MAX_SCALARS];
-  scalar_use result; /* of a reduction; `address` is NULL without one */
+  scalar_use result;                  /* of a reduction; `address` is NULL without one */
+  array *unread_tables[MAX_OPERANDS]; /* cuBLAS loads their entries even so */
+  int unread_count;
   array info;
   int64_t scratch_used;
   int temporary_count;

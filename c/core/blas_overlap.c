@@ -19,7 +19,7 @@ static bool touches(const footprint *area, const region *other) {
 }
 
 /* The other half of a triangle's square is free to hold anything. */
-static bool share_element(const footprint *a, const footprint *b) {
+static OUT_OF_LINE bool share_element(const footprint *a, const footprint *b) {
   if (!touches(a, &b->region)) return false;
   for (int64_t j = 0; j < b->order; j++) {
     const region column = triangle_column(b, j);
@@ -30,6 +30,8 @@ static bool share_element(const footprint *a, const footprint *b) {
 
 cushim_status check_apart(const footprint *a, const footprint *b) {
   if (!((a->usage | b->usage) & WRITE) || !a->name || !b->name) return CUSHIM_SUCCESS;
+  if (a->region.start >= region_end(&b->region) || b->region.start >= region_end(&a->region))
+    return CUSHIM_SUCCESS;
   const bool coincide = a->usage & b->usage & MAY_COINCIDE && a->step == b->step &&
                         regions_equal(&a->region, &b->region);
   const footprint *output = a->usage & WRITE ? a : b, *input = output == a ? b : a;

@@ -89,9 +89,12 @@ cushim_status check_entries(blas_call *call, array_use *use, const array_spec *s
   return CUSHIM_SUCCESS;
 }
 
-cushim_status use_table(blas_call *call, array *table, const array_spec *spec) {
+OUT_OF_LINE cushim_status use_table(blas_call *call, array *table, const array_spec *spec) {
   array_use *use = NULL;
-  if (spec->rows == 0 || spec->cols == 0) return use_array(call, table, spec);
+  if (spec->rows == 0 || spec->cols == 0) {
+    call->unread_tables[call->unread_count++] = table;
+    return use_array(call, table, spec);
+  }
   TRY(open_table(call, table, spec->name, spec->count, &use));
   return check_entries(call, use, spec, 0);
 }

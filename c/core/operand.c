@@ -27,7 +27,7 @@ typedef struct phrase {
   char text[200];
 } phrase;
 
-static phrase describe(const extent *asked) {
+static OUT_OF_LINE phrase describe(const extent *asked) {
   phrase said;
   if (asked->kind == EXTENT_MATRIX && !asked->step_name)
     snprintf(said.text, sizeof said.text, "%" PRId64 " by %" PRId64, asked->rows, asked->cols);
@@ -75,7 +75,7 @@ static cushim_status measure(const extent *asked, const runs *all, int64_t *span
   return CUSHIM_SUCCESS;
 }
 
-void operand_layout(layout *shape, const array *data, const extent *asked) {
+OUT_OF_LINE void operand_layout(layout *shape, const array *data, const extent *asked) {
   const runs all = runs_of(asked);
   lattice walk;
   walk.width = asked->element_bytes;
@@ -88,7 +88,7 @@ void operand_layout(layout *shape, const array *data, const extent *asked) {
 }
 
 /* The axis with the longest step gives the pitch. The others widen the runs. */
-static void cover_layout(operand *checked, const array *data, const extent *asked) {
+static OUT_OF_LINE void cover_layout(operand *checked, const array *data, const extent *asked) {
   layout shape;
   operand_layout(&shape, data, asked);
   const bool straight = shape.section.rank == 0;
@@ -124,12 +124,15 @@ static cushim_status check_own_size(const array *data, const extent *asked, int6
   return CUSHIM_SUCCESS;
 }
 
+static OUT_OF_LINE bool ends_are_readable(int64_t start, int64_t end) {
+  return address_was_readable((void *)start) && address_was_readable((void *)(end - 1));
+}
+
 static cushim_status check_allocation(const operand *checked, const array *data,
                                       const extent *asked) {
   const int64_t start = checked->access.region.start, end = region_end(&checked->access.region);
   if (checked->place.kind == MEMORY_ORDINARY) {
-    REQUIRE((start ^ (end - 1)) < SMALLEST_PAGE ||
-                (address_was_readable((void *)start) && address_was_readable((void *)(end - 1))),
+    REQUIRE((start ^ (end - 1)) < SMALLEST_PAGE || ends_are_readable(start, end),
             "%s needs %" PRId64 " bytes (%s), which run past the end of its host memory",
             asked->name, end - start, describe(asked).text);
     return CUSHIM_SUCCESS;

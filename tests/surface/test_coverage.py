@@ -16,18 +16,14 @@ def text_of(*patterns):
 
 
 def uncalled(names, *suffixes):
-    tests = text_of(
-        *(f"{folder}/**/*.{suffix}" for folder in ("tests", "examples") for suffix in suffixes)
-    )
+    tests = text_of(*(f"{folder}/**/*.{suffix}" for folder in ("tests", "examples") for suffix in suffixes))
     return [name for name in names if not re.search(rf"\b{name} *[(:)]", tests, re.IGNORECASE)]
 
 
 in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/cushim.h"))
 modules = text_of("fortran/*.f90")
 public = set(re.findall(r"\w+", " ".join(re.findall(r"^ *public :: (.*)", modules, re.MULTILINE))))
-procedures = re.findall(
-    r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+)", modules
-)
+procedures = re.findall(r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+)", modules)
 in_fortran = {*GENERICS, *public.intersection(procedures)}
 assert len(in_c) > 30 and len(in_fortran) > 30
 

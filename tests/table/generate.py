@@ -15,17 +15,9 @@ THUNK = ["const void *handle", "const argument *a", "int64_t repeats"]
 
 
 def c_thunk(name, function, handle_type, family):
-    values = [
-        f"a[{i}].{'pointer' if isinstance(item, Data) else 'integer'}"
-        for i, item in enumerate(family.arguments)
-    ]
+    values = [f"a[{i}].{'pointer' if isinstance(item, Data) else 'integer'}" for i, item in enumerate(family.arguments)]
     call = c.call(f"status = {function}", [f"*({handle_type} *)handle", *values], ";")
-    body = [
-        "int status = 0;",
-        "while (repeats-- > 0 && status == 0)",
-        "  " + call,
-        "return status;",
-    ]
+    body = ["int status = 0;", "while (repeats-- > 0 && status == 0)", "  " + call, "return status;"]
     return c.function(f"static int {name}", THUNK, body)
 
 
@@ -38,17 +30,11 @@ def shape_function(family):
     for i, item in enumerate(family.arguments):
         if isinstance(item, Data) and "core" not in family.by_hand:
             size = (
-                item.shape
-                if isinstance(item, Operand)
-                else (str(item.count) if isinstance(item, Scalar) else "1", "1")
+                item.shape if isinstance(item, Operand) else (str(item.count) if isinstance(item, Scalar) else "1", "1")
             )
-            lines.append(
-                f"if (index == {i}) return (shape){{{', '.join(size)}, {item.type_in_c('type')}}};"
-            )
+            lines.append(f"if (index == {i}) return (shape){{{', '.join(size)}, {item.type_in_c('type')}}};")
     parameters = ["const argument *a", "int index", "element_type type"]
-    return c.function(
-        f"static shape {family.name}_shape", parameters, [*lines, "return (shape){0};"]
-    )
+    return c.function(f"static shape {family.name}_shape", parameters, [*lines, "return (shape){0};"])
 
 
 def parameter_record(family, item):
@@ -67,10 +53,7 @@ def parameter_record(family, item):
         )
     if isinstance(item, Option):
         typed = [data for data in family.data if data.type_in_c("") == f"named_type({item.name})"]
-        fields.update(
-            option=f"OPTION_{item.choice.name}",
-            real=int(bool(typed) and typed[-1].kind is Kind.REAL),
-        )
+        fields.update(option=f"OPTION_{item.choice.name}", real=int(bool(typed) and typed[-1].kind is Kind.REAL))
     return f'{{"{item.name}", {", ".join(f".{name} = {value}" for name, value in fields.items())}}}'
 
 
@@ -86,10 +69,7 @@ def table_source():
     for family, routine in PAIRS:
         name = routine.snake_name
         thunks = [f"{form}_{name}" for form in fortran.forms(family, routine)]
-        parts += [
-            c_thunk(f"c_{name}", f"cushim_{name}_64", "cushim_handle", family),
-            f"thunk {', '.join(thunks)};",
-        ]
+        parts += [c_thunk(f"c_{name}", f"cushim_{name}_64", "cushim_handle", family), f"thunk {', '.join(thunks)};"]
         records = ", ".join(parameter_record(family, item) for item in family.arguments)
         takes = (
             [item.type for item in operation(family).routines if item.type in STANDARD]
@@ -110,9 +90,7 @@ def cublas_source():
     parts = []
     for family, routine in PAIRS:
         parts += undeclared_in_c(family, routine, "", "int")
-        parts.append(
-            c_thunk(f"cublas_{routine.snake_name}", routine.cublas_name, "cublasHandle_t", family)
-        )
+        parts.append(c_thunk(f"cublas_{routine.snake_name}", routine.cublas_name, "cublasHandle_t", family))
     names = [f"  cublas_{routine.snake_name}," for _, routine in PAIRS]
     parts.append("\n".join(["thunk *const cublas_table[] = {", *names, "};"]))
     return c.source(['"table.h"', "<cublas_v2.h>"], parts)
@@ -130,12 +108,9 @@ def netlib_source():
         result = fortran.returned(family, routine)
         symbol, in_place = f"{routine.snake_name}_", fortran.IN_PLACE.get(family.name, {})
         everything = [
-            "&result" if item is family.result else in_place.get(item.name, item.name)
-            for item in family.arguments
+            "&result" if item is family.result else in_place.get(item.name, item.name) for item in family.arguments
         ]
-        original = c.call(
-            f'((__typeof__(&{symbol}))adapter_original("{symbol}"))', names + lengths, ";"
-        )
+        original = c.call(f'((__typeof__(&{symbol}))adapter_original("{symbol}"))', names + lengths, ";")
         body = [
             *[f"{'int64_t' if result.c == 'int' else result.c} result = 0;" if result else ""],
             f"if (!adapter_run(&routine_table[{number}], (void *[]){{{', '.join(everything)}}}))",
@@ -143,36 +118,22 @@ def netlib_source():
             *["return result;"] * bool(result),
         ]
         parameters = [f"void *{name}" for name in names] + [f"size_t {name}" for name in lengths]
-        parts.append(
-            c.function(f"CUSHIM_API {result.c if result else 'void'} {symbol}", parameters, body)
-        )
+        parts.append(c.function(f"CUSHIM_API {result.c if result else 'void'} {symbol}", parameters, body))
     return c.source(['"adapter.h"'], parts)
 
 
 def fortran_thunk(family, routine, form):
     with_handle = form == fortran.HANDLE
     # The test lays B's values out in C, where the form that works in place then finds them.
-    moved = (
-        {}
-        if with_handle
-        else {to: source for source, to in fortran.IN_PLACE.get(family.name, {}).items()}
-    )
+    moved = {} if with_handle else {to: source for source, to in fortran.IN_PLACE.get(family.name, {}).items()}
     declarations, set_up, values = [], [], {}
     for i, item in enumerate(family.arguments, start=1):
         values[item.name] = f"args({i})"
         if isinstance(item, Data):
-            kind = (
-                "integer(c_int64_t)" if item.kind is Kind.INDEX else routine.type_of(item).fortran
-            )
-            kind = (
-                "type(c_devptr)"
-                if isinstance(item, Operand) and item.batch is Batch.TABLE
-                else kind
-            )
+            kind = "integer(c_int64_t)" if item.kind is Kind.INDEX else routine.type_of(item).fortran
+            kind = "type(c_devptr)" if isinstance(item, Operand) and item.batch is Batch.TABLE else kind
             rank, shape = ("(:)", ", [2_c_int64_t**40]") if isinstance(item, Operand) else ("", "")
-            declarations.append(
-                f"{kind.replace('type(*)', 'integer(c_int8_t)')}, pointer :: {item.name}{rank}"
-            )
+            declarations.append(f"{kind.replace('type(*)', 'integer(c_int8_t)')}, pointer :: {item.name}{rank}")
             set_up.append(f"call c_f_pointer(transfer(args({i}), c_null_ptr), {item.name}{shape})")
             values[item.name] = item.name
         elif isinstance(item, Option) and not with_handle:
@@ -200,11 +161,7 @@ def fortran_thunk(family, routine, form):
         "  if (status /= 0) return",
         "end do",
     ]
-    return [
-        f"function {name}(handle, args, repeats) result(status) bind(C)",
-        *c.indent(body),
-        f"end function {name}",
-    ]
+    return [f"function {name}(handle, args, repeats) result(status) bind(C)", *c.indent(body), f"end function {name}"]
 
 
 LETTER = """character function letter(letters, option)
@@ -220,11 +177,7 @@ def fortran_module(module, forms):
     suffixes = ("", "_v2", "_64", "_v2_64")
     spellings = [f"public :: {item.cublas_name}{end}" for _, item in PAIRS for end in suffixes]
     thunks = [
-        line
-        for pair in PAIRS
-        for form in fortran.forms(*pair)
-        if form in forms
-        for line in fortran_thunk(*pair, form)
+        line for pair in PAIRS for form in fortran.forms(*pair) if form in forms for line in fortran_thunk(*pair, form)
     ]
     top = [
         f"module {module}_thunks",
@@ -243,6 +196,4 @@ if __name__ == "__main__":
     (folder / "cublas_table.c").write_text(cublas_source())
     (folder / "netlib_symbols.c").write_text(netlib_source())
     (folder / "v2_thunks.f90").write_text(fortran_module("cublas_v2", [fortran.HANDLE]))
-    (folder / "legacy_thunks.f90").write_text(
-        fortran_module("cublas", [fortran.LEGACY, fortran.PLAIN])
-    )
+    (folder / "legacy_thunks.f90").write_text(fortran_module("cublas", [fortran.LEGACY, fortran.PLAIN]))

@@ -211,6 +211,15 @@ static double tolerance(const sample *call, element_type type) {
   return 16 * epsilon_of(type) * sqrt((double)longest);
 }
 
+void sample_print(const sample *call) {
+  EACH_ARGUMENT(i, call) {
+    if (!is_data(&call->routine->parameters[i]))
+      fprintf(stderr, " %s=%ld", call->routine->parameters[i].name,
+              (long)call->arguments[i].integer);
+  }
+  fputc('\n', stderr);
+}
+
 static bool is_nan(number x) { return isnan(creall(x)) || isnan(cimagl(x)); }
 
 static bool buffer_matches(const sample *call, int index, const void *actual) {
@@ -225,12 +234,7 @@ static bool buffer_matches(const sample *call, int index, const void *actual) {
     if (cabsl(got - expected) <= allowed * (4 + cabsl(expected))) continue;
     fprintf(stderr, "%s: %s[%ld] is (%Lg, %Lg), not (%Lg, %Lg), with", call->routine->name,
             item->name, (long)i, creall(got), cimagl(got), creall(expected), cimagl(expected));
-    EACH_ARGUMENT(k, call) {
-      if (!is_data(&call->routine->parameters[k]))
-        fprintf(stderr, " %s=%ld", call->routine->parameters[k].name,
-                (long)call->arguments[k].integer);
-    }
-    fputc('\n', stderr);
+    sample_print(call);
     return false;
   }
   return true;

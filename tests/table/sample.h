@@ -53,6 +53,9 @@ void sample_accept(sample *call);
 /* Whether all memory holds `expected`, to rounding, gaps included. NaN matches only NaN. */
 bool sample_matches(const sample *call);
 
+/* Its integer arguments, on stderr. */
+void sample_print(const sample *call);
+
 /* Access by name. Elements are those of `expected`, by their offset from the argument's address. */
 int sample_index(const sample *call, const char *name); /* -1 if there is none */
 bool sample_has(const sample *call, const char *name);  /* and it is not null */

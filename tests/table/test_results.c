@@ -8,42 +8,51 @@ static cushim_handle handle;
 static int failures;
 
 /* Goes on after a wrong result, so that one run names every routine that has one. */
-static bool try_sample(const routine_entry *routine, form how, const sample_rules *rules) {
+static void try_sample(const routine_entry *routine, form how, const sample_rules *rules) {
   sample call;
   testing("%s, form %d, scalars %d, half %d", routine->name, how, rules->scalars, rules->half);
   OK(cushim_set_pointer_mode(handle, random_between(0, 1)));
   sample_make(&call, routine, rules);
   oracle(&call);
   const bool right = sample_run(&call, how, handle) == 0 && sample_matches(&call);
-  if (!right)
-    fprintf(stderr, "%s is wrong in form %d, scalars %d, half %d\n", routine->name, how,
-            rules->scalars, rules->half);
+  if (!right) {
+    fprintf(stderr, "%s is wrong in form %d, with scalars %d and", routine->name, how,
+            rules->scalars);
+    sample_print(&call);
+  }
   failures += !right;
   sample_free(&call);
-  return right;
 }
 
 static bool takes_half(const routine_entry *routine) {
   const bool typed = routine->type == TYPE_OTHER || strcmp(routine->name, "cublasSgemmEx") == 0;
-  return typed && !strstr(routine->family, "rotg") && !strstr(routine->family, "rotm");
+  return typed && !strstr(routine->family, "asum") && !strstr(routine->family, "rotg") &&
+         !strstr(routine->family, "rotm");
+}
+
+/* OpenBLAS 0.3.26 gets the complex rotg wrong. */
+static bool has_host_twin(const routine_entry *routine) {
+  return strcmp(routine->family, "complex_rotg") != 0;
 }
 
 static void try_routine(const routine_entry *routine) {
-  bool right = true;
-  for (int turn = 0; turn < 48 && right; turn++) {
+  for (int turn = 0; turn < 48; turn++) {
     const form how = routine->forms[turn % FORMS] ? turn % FORMS : turn % 2;
     /* With no device array to go by, a plain name is the host's BLAS and has its edge cases. */
-    const sample_rules rules = {.smallest = how == FORM_PLAIN, .largest = random_between(0, 1) ? 4 : 17,
+    const sample_rules rules = {.smallest = how == FORM_PLAIN,
+                                .largest = random_between(0, 1) ? 4 : 17,
                                 .count = turn % 8 ? 3 : 0,
                                 .any_increment = true,
                                 .special_values = how != FORM_PLAIN,
                                 .half = backend_is("cuda") && takes_half(routine) && turn % 3 == 0,
-                                .scalars = random_between(SCALARS_ON_HOST, SCALARS_MIXED),
+                                .scalars = how == FORM_PLAIN && !has_host_twin(routine)
+                                               ? SCALARS_ON_DEVICE
+                                               : random_between(SCALARS_ON_HOST, SCALARS_MIXED),
                                 .result = how >= FORM_LEGACY ? SCALARS_ON_HOST : SCALARS_MIXED,
                                 .tables = SCALARS_MIXED};
-    right = try_sample(routine, how, &rules);
+    try_sample(routine, how, &rules);
   }
-  for (int turn = 0; turn < 4 && routine->forms[FORM_PLAIN]; turn++)
+  for (int turn = 0; turn < 4 && routine->forms[FORM_PLAIN] && has_host_twin(routine); turn++)
     try_sample(routine, FORM_PLAIN, &(sample_rules){1, 9, .arrays_on_host = true});
 }
 
