@@ -28,12 +28,16 @@ typedef enum cushim_status {
   CUSHIM_NOT_SUPPORTED = 7,
   CUSHIM_NOT_READY = 8,   /* a query's answer, not an error */
   CUSHIM_UNAVAILABLE = 9, /* no back end could start, or this is a forked child */
-  CUSHIM_DEVICE_ERROR = 10
+  CUSHIM_DEVICE_ERROR = 10,
+  CUSHIM_INVALID_GRAPH = 11
 } cushim_status;
 
 typedef struct CUstream_st *cushim_stream; /* the real cudaStream_t */
 typedef struct cushim_handle_token *cushim_handle;
 typedef struct cushim_event_token *cushim_event;
+typedef struct cushim_graph_token *cushim_graph;
+typedef struct cushim_graph_exec_token *cushim_graph_exec;
+struct cublasContext; /* what a cublasHandle_t points to */
 
 /* Every constant below has the value of its NVIDIA namesake. */
 typedef enum cushim_operation {
@@ -55,6 +59,44 @@ typedef enum cushim_memcpy_kind {
   CUSHIM_MEMCPY_DEFAULT = 4
 } cushim_memcpy_kind;
 
+/* One of the first five, to which the last two may be added. */
+enum {
+  CUSHIM_DEFAULT_MATH = 0,
+  CUSHIM_TENSOR_OP_MATH = 1,
+  CUSHIM_PEDANTIC_MATH = 2,
+  CUSHIM_TF32_TENSOR_OP_MATH = 3,
+  CUSHIM_FP32_EMULATED_BF16X9_MATH = 4,
+  CUSHIM_FP64_EMULATED_FIXEDPOINT_MATH = 8,
+  CUSHIM_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
+};
+enum { CUSHIM_ATOMICS_NOT_ALLOWED = 0, CUSHIM_ATOMICS_ALLOWED = 1 };
+
+enum {
+  CUSHIM_STREAM_CAPTURE_MODE_GLOBAL = 0,
+  CUSHIM_STREAM_CAPTURE_MODE_THREAD_LOCAL = 1,
+  CUSHIM_STREAM_CAPTURE_MODE_RELAXED = 2
+};
+enum {
+  CUSHIM_STREAM_CAPTURE_STATUS_NONE = 0,
+  CUSHIM_STREAM_CAPTURE_STATUS_ACTIVE = 1,
+  CUSHIM_STREAM_CAPTURE_STATUS_INVALIDATED = 2
+};
+
+enum { CUSHIM_MEM_ATTACH_GLOBAL = 1, CUSHIM_MEM_ATTACH_HOST = 2 };
+enum {
+  CUSHIM_HOST_ALLOC_DEFAULT = 0,
+  CUSHIM_HOST_ALLOC_PORTABLE = 1,
+  CUSHIM_HOST_ALLOC_MAPPED = 2,
+  CUSHIM_HOST_ALLOC_WRITE_COMBINED = 4
+};
+enum {
+  CUSHIM_HOST_REGISTER_DEFAULT = 0,
+  CUSHIM_HOST_REGISTER_PORTABLE = 1,
+  CUSHIM_HOST_REGISTER_MAPPED = 2,
+  CUSHIM_HOST_REGISTER_IO_MEMORY = 4,
+  CUSHIM_HOST_REGISTER_READ_ONLY = 8
+};
+
 enum { CUSHIM_STREAM_DEFAULT = 0, CUSHIM_STREAM_NON_BLOCKING = 1 };
 enum { CUSHIM_EVENT_DEFAULT = 0, CUSHIM_EVENT_BLOCKING_SYNC = 1, CUSHIM_EVENT_DISABLE_TIMING = 2 };
 
@@ -65,6 +107,14 @@ enum { CUSHIM_EVENT_DEFAULT = 0, CUSHIM_EVENT_BLOCKING_SYNC = 1, CUSHIM_EVENT_DI
 
 /* The line of this thread's latest error, or "". */
 CUSHIM_API const char *cushim_last_error(void);
+
+/* The status of this thread's latest failed runtime call, or else CUSHIM_DEVICE_ERROR if CUDA holds
+ * an error of other code. The first also forgets it. */
+CUSHIM_API cushim_status cushim_get_last_error(void);
+CUSHIM_API cushim_status cushim_peek_at_last_error(void);
+
+CUSHIM_API const char *cushim_get_status_name(cushim_status status);
+CUSHIM_API const char *cushim_get_status_string(cushim_status status);
 
 /* Sends error lines to `printer` and not to stderr. NULL restores stderr. */
 typedef void (*cushim_error_printer)(const char *line, void *user_data);
@@ -79,6 +129,24 @@ CUSHIM_API cushim_status cushim_get_device(int *device);
 CUSHIM_API cushim_status cushim_set_device(int device);
 CUSHIM_API cushim_status cushim_device_synchronize(void);
 
+/* cushim's own struct, the same for every CUDA version. What a back end lacks is 0. */
+typedef struct cushim_device_prop {
+  char name[256];
+  int64_t total_global_mem, total_const_mem, shared_mem_per_block, shared_mem_per_multiprocessor;
+  int major, minor, multi_processor_count, warp_size, regs_per_block;
+  int max_threads_per_block, max_threads_per_multi_processor, max_threads_dim[3], max_grid_size[3];
+  int clock_rate, memory_clock_rate; /* in kHz */
+  int memory_bus_width, l2_cache_size, async_engine_count, concurrent_kernels, ecc_enabled;
+  int integrated, can_map_host_memory, unified_addressing, managed_memory;
+  int concurrent_managed_access, pageable_memory_access, compute_mode;
+  int pci_domain_id, pci_bus_id, pci_device_id;
+} cushim_device_prop;
+
+CUSHIM_API cushim_status cushim_get_device_properties(cushim_device_prop *prop, int device);
+/* Versions are 0 on the CPU back end. */
+CUSHIM_API cushim_status cushim_driver_get_version(int *version);
+CUSHIM_API cushim_status cushim_runtime_get_version(int *version);
+
 /* ---- Handles ---- */
 
 CUSHIM_API cushim_status cushim_create(cushim_handle *handle);
@@ -90,11 +158,24 @@ CUSHIM_API cushim_status cushim_get_stream(cushim_handle handle, cushim_stream *
 /* The mode decides only for scalars in pinned or managed memory. */
 CUSHIM_API cushim_status cushim_set_pointer_mode(cushim_handle handle, cushim_pointer_mode mode);
 CUSHIM_API cushim_status cushim_get_pointer_mode(cushim_handle handle, cushim_pointer_mode *mode);
+CUSHIM_API cushim_status cushim_set_math_mode(cushim_handle handle, int mode);
+CUSHIM_API cushim_status cushim_get_math_mode(cushim_handle handle, int *mode);
+CUSHIM_API cushim_status cushim_set_atomics_mode(cushim_handle handle, int mode);
+CUSHIM_API cushim_status cushim_get_atomics_mode(cushim_handle handle, int *mode);
+/* For calls on the handle's present stream. cushim_set_stream drops it. */
+CUSHIM_API cushim_status cushim_set_workspace(cushim_handle handle, void *workspace, int64_t bytes);
+CUSHIM_API cushim_status cushim_get_version(cushim_handle handle, int *version);
+/* Lends the cublasHandle_t until cushim_destroy. It follows the stream and the pointer mode. */
+CUSHIM_API cushim_status cushim_native_handle(cushim_handle handle, struct cublasContext **native);
 
 /* ---- Streams and events ---- */
 
 CUSHIM_API cushim_status cushim_stream_create(cushim_stream *stream);
 CUSHIM_API cushim_status cushim_stream_create_with_flags(cushim_stream *stream, unsigned flags);
+CUSHIM_API cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags, int priority);
+CUSHIM_API cushim_status cushim_device_get_stream_priority_range(int *least, int *greatest);
+CUSHIM_API cushim_status cushim_stream_get_flags(cushim_stream stream, unsigned *flags);
+CUSHIM_API cushim_status cushim_stream_get_priority(cushim_stream stream, int *priority);
 CUSHIM_API cushim_status cushim_stream_destroy(cushim_stream stream);
 CUSHIM_API cushim_status cushim_stream_synchronize(cushim_stream stream);
 CUSHIM_API cushim_status cushim_stream_query(cushim_stream stream);
@@ -110,13 +191,36 @@ CUSHIM_API cushim_status cushim_event_query(cushim_event event);
 CUSHIM_API cushim_status cushim_event_elapsed_time(float *milliseconds, cushim_event start,
                                                    cushim_event end);
 
+/* ---- Graphs ---- */
+
+CUSHIM_API cushim_status cushim_stream_begin_capture(cushim_stream stream, int mode);
+CUSHIM_API cushim_status cushim_stream_end_capture(cushim_stream stream, cushim_graph *graph);
+CUSHIM_API cushim_status cushim_stream_is_capturing(cushim_stream stream, int *capture_status);
+CUSHIM_API cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph, uint64_t flags);
+/* The graph follows all earlier calls and precedes all later ones, on every stream. */
+CUSHIM_API cushim_status cushim_graph_launch(cushim_graph_exec exec, cushim_stream stream);
+CUSHIM_API cushim_status cushim_graph_destroy(cushim_graph graph);
+CUSHIM_API cushim_status cushim_graph_exec_destroy(cushim_graph_exec exec);
+
 /* ---- Memory ---- */
 
 CUSHIM_API cushim_status cushim_malloc(void **pointer, int64_t bytes);
 CUSHIM_API cushim_status cushim_free(void *pointer);
 CUSHIM_API cushim_status cushim_malloc_host(void **pointer, int64_t bytes);
 CUSHIM_API cushim_status cushim_free_host(void *pointer);
+CUSHIM_API cushim_status cushim_malloc_managed(void **pointer, int64_t bytes, unsigned flags);
+CUSHIM_API cushim_status cushim_host_alloc(void **pointer, int64_t bytes, unsigned flags);
+CUSHIM_API cushim_status cushim_host_register(void *pointer, int64_t bytes, unsigned flags);
+CUSHIM_API cushim_status cushim_host_unregister(void *pointer);
 CUSHIM_API cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes);
+
+CUSHIM_API cushim_status cushim_memset(void *pointer, int value, int64_t bytes);
+CUSHIM_API cushim_status cushim_memset_async(void *pointer, int value, int64_t bytes, cushim_stream stream);
+
+/* Work that other code queues on `stream` between these two is ordered as one cushim call that
+ * reads and writes the bytes. On the CPU back end the host may touch them in between. */
+CUSHIM_API cushim_status cushim_acquire(const void *x, int64_t bytes, cushim_stream stream);
+CUSHIM_API cushim_status cushim_release(const void *x, int64_t bytes, cushim_stream stream);
 
 /* ---- Transfers. Each is done with ordinary host memory when it returns. ---- */
 
@@ -124,6 +228,8 @@ CUSHIM_API cushim_status cushim_memcpy(void *dst, const void *src, int64_t bytes
                                        cushim_memcpy_kind kind);
 CUSHIM_API cushim_status cushim_memcpy_async(void *dst, const void *src, int64_t bytes,
                                              cushim_memcpy_kind kind, cushim_stream stream);
+CUSHIM_API cushim_status cushim_memcpy_2d(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind);
+CUSHIM_API cushim_status cushim_memcpy_2d_async(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind, cushim_stream stream);
 
 CUSHIM_API cushim_status cushim_set_vector(int64_t n, int64_t elem_size, const void *x,
                                            int64_t incx, void *y, int64_t incy);

@@ -28,6 +28,32 @@ typedef struct stream_traits {
   int priority;
 } stream_traits;
 
+typedef enum component { COMPONENT_DRIVER, COMPONENT_RUNTIME, COMPONENT_BLAS } component;
+
+/* What the program has set on a handle, beyond its stream and pointer mode. Zeroed, the defaults. */
+typedef struct engine_settings {
+  int math_mode, atomics_mode;
+  bool has_workspace;
+  void *workspace;
+  int64_t workspace_bytes;
+  uint64_t workspace_stream; /* the identity of the one stream that may use it */
+} engine_settings;
+
+typedef struct graph_table {
+  cushim_status (*begin_capture)(cushim_stream stream, int mode);
+  cushim_status (*end_capture)(cushim_stream stream, void **graph);
+  cushim_status (*capture_status)(cushim_stream stream, int *status);
+  /* Whether a blocking stream of the current context is being captured. */
+  bool (*legacy_stream_is_barred)(void);
+  /* Has `notify` called, on any thread, once the graph that the stream is capturing and all its
+   * instances are gone and have finished. After a failure it is called too. */
+  cushim_status (*watch_graph)(cushim_stream stream, void (*notify)(void *), void *data);
+  cushim_status (*instantiate)(void *graph, uint64_t flags, void **exec);
+  cushim_status (*launch)(void *exec, cushim_stream stream);
+  cushim_status (*destroy_graph)(void *graph);
+  cushim_status (*destroy_exec)(void *exec);
+} graph_table;
+
 typedef struct backend_table {
   const char *name;
   /* Fails with CUSHIM_UNAVAILABLE if the machine has no such device. */
@@ -38,9 +64,19 @@ typedef struct backend_table {
   cushim_status (*select_device)(int device);
   cushim_status (*describe_context)(context *current);
   cushim_status (*synchronize_device)(void);
+  cushim_status (*describe_device)(int device, cushim_device_prop *zeroed);
+  cushim_status (*version_of)(component part, int *version);
+  /* The cudaError_t that other code on this thread has left, or 0. */
+  int (*foreign_error)(bool forget);
+  const char *(*error_text)(int code, bool as_name); /* NULL if it has none */
 
   cushim_status (*allocate)(memory_kind kind, int64_t bytes, void **pointer);
+  cushim_status (*allocate_with_flags)(memory_kind kind, int64_t bytes, unsigned flags, void **pointer);
   cushim_status (*release)(memory_kind kind, void *pointer);
+  cushim_status (*pin)(void *start, int64_t bytes, unsigned flags);
+  cushim_status (*unpin)(void *start);
+  /* Brackets other code's use of a device allocation. Brackets may nest. */
+  cushim_status (*expose)(void *base, bool begins);
   /* Device memory that is taken and given back in stream order. */
   cushim_status (*borrow)(cushim_stream stream, int64_t bytes, void **pointer);
   cushim_status (*give_back)(cushim_stream stream, void *pointer);
@@ -50,8 +86,10 @@ typedef struct backend_table {
   bool (*reaches_peer)(const void *address);
 
   cushim_status (*create_stream)(unsigned flags, int priority, cushim_stream *stream);
+  cushim_status (*priority_range)(int *least, int *greatest);
   cushim_status (*destroy_stream)(cushim_stream stream);
-  /* Never 0, and different for a new stream at an old address. */
+  /* Never 0, and different for a new stream at an old address. Neither this nor the next is legal
+   * while the stream is being captured. */
   cushim_status (*identify_stream)(cushim_stream stream, uint64_t *identity);
   cushim_status (*describe_stream)(cushim_stream stream, stream_traits *traits);
   cushim_status (*finish_stream)(cushim_stream stream, bool wait);      /* or CUSHIM_NOT_READY */
@@ -72,8 +110,15 @@ typedef struct backend_table {
                              const layout *from, int64_t from_at, int64_t bytes);
   /* A small upload that carries its bytes in the launch, so that a graph can capture it. */
   cushim_status (*store)(cushim_stream stream, void *to, const void *from, int64_t bytes);
+  cushim_status (*fill)(cushim_stream stream, void *to, int byte, int64_t bytes);
+
+  const graph_table *graphs; /* NULL if it has none */
 
   cushim_status (*create_engine)(void **engine); /* the BLAS library's own handle */
+  cushim_status (*configure_engine)(void *engine, const engine_settings *settings);
+  /* Gives the library's handle the target's stream and pointer mode, to keep between calls. */
+  cushim_status (*lend_engine)(const blas_target *target, struct cublasContext **native);
+  void (*reset_engine)(void *engine); /* calls no library, so a thread that is ending may */
   int64_t longest_vector;                        /* the largest index that BLAS can hold */
   const blas_table *blas;
 } backend_table;

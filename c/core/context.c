@@ -1,7 +1,6 @@
 #include "core/context.h"
 
 #include "core/error.h"
-#include "core/order.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -58,49 +57,4 @@ cushim_status context_of_device(int device, const context **found) {
   void *native = backend->current_context();
   backend->switch_context(current ? current->native : NULL);
   return context_of_native(native, found);
-}
-
-static cushim_status get_device_count(int *count) {
-  REQUIRE_OUTPUT(count);
-  *count = device_count;
-  return CUSHIM_SUCCESS;
-}
-
-static cushim_status get_device(int *device) {
-  REQUIRE_OUTPUT(device);
-  const context *current = NULL;
-  if (backend->current_context()) TRY(context_current(&current));
-  *device = current ? current->device : 0;
-  return CUSHIM_SUCCESS;
-}
-
-static cushim_status set_device(int device) {
-  REQUIRE_OR(CUSHIM_INVALID_DEVICE, device >= 0 && device < device_count,
-             "device = %d, but the devices are numbered 0 to %d", device, device_count - 1);
-  const context *wanted = NULL;
-  TRY(context_of_device(device, &wanted));
-  context_enter(wanted);
-  return CUSHIM_SUCCESS;
-}
-
-static cushim_status synchronize_device(void) {
-  const context *current = NULL;
-  TRY(context_current(&current));
-  return order_finish_context(current);
-}
-
-cushim_status cushim_get_device_count(int *count) {
-  return API_CALL("cudaGetDeviceCount", get_device_count(count));
-}
-
-cushim_status cushim_get_device(int *device) {
-  return API_CALL("cudaGetDevice", get_device(device));
-}
-
-cushim_status cushim_set_device(int device) {
-  return API_CALL("cudaSetDevice", set_device(device));
-}
-
-cushim_status cushim_device_synchronize(void) {
-  return API_CALL("cudaDeviceSynchronize", synchronize_device());
 }

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { REASON_BYTES = 400, LINE_BYTES = 512, SITES = 1024, FREE_REPEATS = 10 };
@@ -19,6 +20,12 @@ static _Thread_local struct {
   char reason[REASON_BYTES];
   char line[LINE_BYTES];
 } call;
+
+/* The latest failure of a runtime call, until cudaGetLastError takes it. */
+static _Thread_local struct {
+  cushim_status status;
+  int runtime_error;
+} untaken;
 
 /* A site is one message of one routine. Its repeats are counted to limit their rate. */
 typedef struct site {
@@ -111,8 +118,28 @@ static void report(void) {
 
 cushim_status call_leave(cushim_status status) {
   call.open = false;
-  if (status != CUSHIM_SUCCESS && status != CUSHIM_NOT_READY) report();
+  if (status == CUSHIM_SUCCESS || status == CUSHIM_NOT_READY) return status;
+  if (strncmp(call.name, "cuda", strlen("cuda")) == 0) {
+    untaken.status = status;
+    untaken.runtime_error = call.runtime_error;
+  }
+  report();
   return status;
+}
+
+static cushim_status last_failure(bool forget) {
+  const int foreign = backend_is_usable() ? backend->foreign_error(forget) : 0;
+  const cushim_status own = untaken.status;
+  call.runtime_error = own != CUSHIM_SUCCESS ? untaken.runtime_error : foreign;
+  if (forget) untaken.status = CUSHIM_SUCCESS;
+  return own == CUSHIM_SUCCESS && foreign ? CUSHIM_DEVICE_ERROR : own;
+}
+
+cushim_status cushim_get_last_error(void) { return last_failure(true); }
+cushim_status cushim_peek_at_last_error(void) { return last_failure(false); }
+
+const char *cushim_core_runtime_error_text(int code, bool as_name) {
+  return backend_is_usable() ? backend->error_text(code, as_name) : NULL;
 }
 
 cushim_status cushim_set_error_printer(cushim_error_printer print, void *user_data) {

@@ -46,6 +46,20 @@ CUSHIM_API void cushim_core_fail(cushim_status status, const char *format, ...)
 CUSHIM_API int cushim_core_runtime_error(void);
 void call_set_runtime_error(int code);
 
+/* Fails the call as FAIL does, with the cudaError_t that CUDA has for this very mistake. */
+#define FAIL_AS(code, status, ...) (call_set_runtime_error(code), FAIL(status, __VA_ARGS__))
+enum {
+  RUNTIME_ILLEGAL_STATE = 401,
+  RUNTIME_ALREADY_REGISTERED = 712,
+  RUNTIME_NOT_REGISTERED = 713,
+  RUNTIME_CAPTURE_UNSUPPORTED = 900,
+  RUNTIME_CAPTURE_IMPLICIT = 906,
+  RUNTIME_CAPTURED_EVENT = 907
+};
+
+/* CUDA's name or description of a cudaError_t, or NULL if CUDA is not running. */
+CUSHIM_API const char *cushim_core_runtime_error_text(int code, bool as_name);
+
 /* The message of the failure, without the routine's name. */
 const char *call_reason(void);
 void call_forget_failure(void);

@@ -10,7 +10,7 @@ typedef struct event {
   void *native;
   unsigned flags;
   uint64_t recordings;
-  frontier covered;
+  event_cover covered;
 } event;
 
 static token_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -40,7 +40,7 @@ static cushim_status create_event(cushim_event *event_out, unsigned flags) {
   TRY(status);
   fresh->flags = flags;
   fresh->recordings = 0;
-  fresh->covered = (frontier){{0}};
+  fresh->covered = (event_cover){0};
   *event_out = token_issue(object);
   return CUSHIM_SUCCESS;
 }
@@ -84,20 +84,26 @@ static cushim_status wait_event(cushim_stream native, cushim_event token, unsign
   return status;
 }
 
-static uint64_t count_recordings(event *marker) {
+/* For the host, which cannot wait for or time a recording that is only part of a graph. */
+static cushim_status count_recordings(const char *name, event *marker, uint64_t *recordings) {
   latch_take(&marker->lock);
-  const uint64_t recordings = marker->recordings;
+  *recordings = marker->recordings;
+  const bool captured = marker->covered.capture != 0;
   latch_release(&marker->lock);
-  return recordings;
+  if (!captured) return CUSHIM_SUCCESS;
+  return FAIL_AS(RUNTIME_CAPTURED_EVENT, CUSHIM_INVALID_EVENT,
+                 "%s was last recorded in a capture, where it only orders streams; record it "
+                 "after cudaGraphLaunch", name);
 }
 
 static cushim_status finish_event(cushim_event token, bool wait) {
   event *marker = NULL;
   TRY(find_event("event", token, &marker));
-  const uint64_t recordings = count_recordings(marker);
+  uint64_t recordings = 0;
+  TRY(count_recordings("event", marker, &recordings));
   TRY(backend->finish_event(marker->native, wait));
   latch_take(&marker->lock);
-  if (marker->recordings == recordings) order_note_event_finished(&marker->covered);
+  if (marker->recordings == recordings) order_note_event_finished(&marker->covered.work);
   latch_release(&marker->lock);
   return CUSHIM_SUCCESS;
 }
@@ -106,7 +112,9 @@ static cushim_status find_timed(const char *name, cushim_event token, event **fo
   TRY(find_event(name, token, found));
   REQUIRE_OR(CUSHIM_INVALID_EVENT, !((*found)->flags & CUSHIM_EVENT_DISABLE_TIMING),
              "%s was created with cudaEventDisableTiming; create it with cudaEventCreate", name);
-  REQUIRE_OR(CUSHIM_INVALID_EVENT, count_recordings(*found) > 0,
+  uint64_t recordings = 0;
+  TRY(count_recordings(name, *found, &recordings));
+  REQUIRE_OR(CUSHIM_INVALID_EVENT, recordings > 0,
              "%s was never recorded; call cudaEventRecord first", name);
   return CUSHIM_SUCCESS;
 }

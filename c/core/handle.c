@@ -13,6 +13,7 @@ typedef struct handle {
   void *engine;
   _Atomic(cushim_stream) stream;
   _Atomic(cushim_pointer_mode) mode;
+  tuning tuning;
 } handle;
 
 static cushim_status set_up_handle(pooled *object) {
@@ -38,6 +39,7 @@ static handle *find_if_alive(cushim_handle token) {
 static void reset(handle *settings) {
   settings->stream = NULL;
   settings->mode = CUSHIM_POINTER_MODE_HOST;
+  tuning_reset(&settings->tuning, settings->engine);
 }
 
 static cushim_status create_handle(cushim_handle *handle_out) {
@@ -135,6 +137,7 @@ cushim_status handle_view_of(const cushim_handle *given, handle_view *view) {
   const handle_choices *choices = find_choices(thread, token);
   view->context = settings->pooled.context;
   view->engine = settings->engine;
+  view->tuning = &settings->tuning;
   view->stream = choices && choices->has_stream ? choices->stream : settings->stream;
   view->mode = choices && choices->has_mode ? choices->mode : settings->mode;
   return CUSHIM_SUCCESS;
@@ -159,7 +162,7 @@ static cushim_status set_stream(cushim_handle token, cushim_stream native) {
   choices->has_stream = true;
   choices->stream = native;
   atomic_store_explicit(&settings->stream, native, memory_order_release);
-  return CUSHIM_SUCCESS;
+  return settings->tuning.changed ? tuning_follow_stream(token) : CUSHIM_SUCCESS;
 }
 
 static cushim_status set_pointer_mode(cushim_handle token, cushim_pointer_mode mode) {
@@ -172,7 +175,7 @@ static cushim_status set_pointer_mode(cushim_handle token, cushim_pointer_mode m
   choices->has_mode = true;
   choices->mode = mode;
   atomic_store_explicit(&settings->mode, mode, memory_order_release);
-  return CUSHIM_SUCCESS;
+  return settings->tuning.changed ? tuning_follow_pointer_mode(token) : CUSHIM_SUCCESS;
 }
 
 static cushim_status get_stream(cushim_handle token, cushim_stream *stream) {

@@ -3,6 +3,7 @@
 
 #include "core/stream.h"
 #include "core/thread.h"
+#include "core/tuning.h"
 
 /* A handle as the calling thread sees it. */
 typedef struct handle_view {
@@ -10,6 +11,7 @@ typedef struct handle_view {
   void *engine;
   cushim_stream stream;
   cushim_pointer_mode mode;
+  tuning *tuning;
 } handle_view;
 
 /* NULL means the thread's own handle. */

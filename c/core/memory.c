@@ -1,4 +1,5 @@
 /* Allocating and freeing. The back end keeps the books, so anyone's memory can be freed here. */
+#include "core/address.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "core/order.h"
@@ -21,8 +22,17 @@ static cushim_status explain_shortage(memory_kind kind, int64_t bytes, const con
               bytes, current->device, free_bytes, total_bytes);
 }
 
-static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes) {
+static cushim_status check_flags(memory_kind kind, unsigned flags) {
+  REQUIRE(kind != MEMORY_MANAGED || flags == CUSHIM_MEM_ATTACH_GLOBAL || flags == CUSHIM_MEM_ATTACH_HOST,
+          "flags = %d; pass cudaMemAttachGlobal or cudaMemAttachHost", (int)flags);
+  REQUIRE(flags < 2 * CUSHIM_HOST_ALLOC_WRITE_COMBINED,
+          "flags = %d; pass cudaHostAllocDefault, or a sum of the other cudaHostAlloc constants", (int)flags);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes, unsigned flags) {
   REQUIRE_OUTPUT(pointer);
+  TRY(check_flags(kind, flags));
   REQUIRE(bytes >= 0, "the size is %" PRId64 " bytes; it cannot be negative", bytes);
   const context *current = NULL;
   void *memory = NULL;
@@ -30,11 +40,20 @@ static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes) {
   /* The driver would pin page after page until the host ran out. */
   if (kind == MEMORY_PINNED && bytes > host_memory_bytes())
     return explain_shortage(kind, bytes, current);
-  const cushim_status status = bytes > 0 ? backend->allocate(kind, bytes, &memory) : CUSHIM_SUCCESS;
+  const cushim_status status = bytes == 0 ? CUSHIM_SUCCESS : flags ? backend->allocate_with_flags(kind, bytes, flags, &memory) : backend->allocate(kind, bytes, &memory);
   TRY(status == CUSHIM_OUT_OF_MEMORY ? explain_shortage(kind, bytes, current) : status);
   if (memory && kind == MEMORY_DEVICE) place_remember_own(memory, bytes, current->device);
   *pointer = memory;
   return CUSHIM_SUCCESS;
+}
+
+/* CUDA waits only for the owning device, and not at all for memory from a pool. */
+static cushim_status finish_with(const place *found, const void *pointer) {
+  REQUIRE(found->base == pointer,
+          "%p is %td bytes into its allocation; pass the start of the allocation, %p", pointer,
+          (const char *)pointer - found->base, (void *)found->base);
+  const memory_access whole = {region_of((intptr_t)pointer, found->bytes, 0, 1), pointer, true};
+  return order_host_access(&whole);
 }
 
 static cushim_status release(bool pinned, void *pointer) {
@@ -48,14 +67,36 @@ static cushim_status release(bool pinned, void *pointer) {
           pointer);
   REQUIRE((found.kind == MEMORY_PINNED) == pinned, "%p is %s; free it with %s", pointer,
           memory_kind_name(found.kind), pinned ? "cudaFree" : "cudaFreeHost");
-  REQUIRE(found.base == pointer,
-          "%p is %td bytes into its allocation; pass the start of the allocation, %p", pointer,
-          (char *)pointer - found.base, (void *)found.base);
-  /* CUDA waits only for the owning device, and not at all for memory from a pool. */
-  const memory_access whole = {region_of((intptr_t)pointer, found.bytes, 0, 1), pointer, true};
-  TRY(order_host_access(&whole));
+  TRY(finish_with(&found, pointer));
   cushim_core_forget_own(pointer);
   return backend->release(found.kind, pointer);
+}
+
+static cushim_status pin(char *pointer, int64_t bytes, unsigned flags) {
+  REQUIRE(pointer, "the address is a null pointer; allocate the array first");
+  REQUIRE(bytes > 0 && bytes <= host_memory_bytes(),
+          "the size is %" PRId64 " bytes; it must be from 1 to %" PRId64 ", the host's memory", bytes, host_memory_bytes());
+  REQUIRE(flags < 2 * CUSHIM_HOST_REGISTER_READ_ONLY,
+          "flags = %d; pass cudaHostRegisterDefault, or a sum of the other cudaHostRegister constants", (int)flags);
+  const context *current = NULL;
+  TRY(context_current(&current));
+  const memory_kind kind = place_of(pointer).kind;
+  if (kind == MEMORY_PINNED)
+    return FAIL_AS(RUNTIME_ALREADY_REGISTERED, CUSHIM_INVALID_VALUE,
+                   "%p is pinned already; use it as it is", (void *)pointer);
+  REQUIRE(kind == MEMORY_ORDINARY, "%p is %s; pass ordinary host memory", (void *)pointer, memory_kind_name(kind));
+  REQUIRE(cushim_core_address_is_readable(pointer + bytes - 1),
+          "the size is %" PRId64 " bytes, which run past the end of the host memory at %p", bytes, (void *)pointer);
+  return backend->pin(pointer, bytes, flags);
+}
+
+static cushim_status unpin(void *pointer) {
+  const place found = place_of(pointer);
+  if (found.kind != MEMORY_PINNED)
+    return FAIL_AS(RUNTIME_NOT_REGISTERED, CUSHIM_INVALID_VALUE,
+                   "%p is not registered; pass the address that cudaHostRegister was given, once", pointer);
+  TRY(finish_with(&found, pointer));
+  return backend->unpin(pointer);
 }
 
 static cushim_status get_info(int64_t *free_bytes, int64_t *total_bytes) {
@@ -71,11 +112,27 @@ cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) {
 }
 
 cushim_status cushim_malloc(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMalloc", allocate(MEMORY_DEVICE, pointer, bytes));
+  return API_CALL("cudaMalloc", allocate(MEMORY_DEVICE, pointer, bytes, 0));
 }
 
 cushim_status cushim_malloc_host(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMallocHost", allocate(MEMORY_PINNED, pointer, bytes));
+  return API_CALL("cudaMallocHost", allocate(MEMORY_PINNED, pointer, bytes, 0));
+}
+
+cushim_status cushim_host_alloc(void **pointer, int64_t bytes, unsigned flags) {
+  return API_CALL("cudaHostAlloc", allocate(MEMORY_PINNED, pointer, bytes, flags));
+}
+
+cushim_status cushim_malloc_managed(void **pointer, int64_t bytes, unsigned flags) {
+  return API_CALL("cudaMallocManaged", allocate(MEMORY_MANAGED, pointer, bytes, flags));
+}
+
+cushim_status cushim_host_register(void *pointer, int64_t bytes, unsigned flags) {
+  return API_CALL("cudaHostRegister", pin(pointer, bytes, flags));
+}
+
+cushim_status cushim_host_unregister(void *pointer) {
+  return API_CALL("cudaHostUnregister", unpin(pointer));
 }
 
 cushim_status cushim_free(void *pointer) { return API_CALL("cudaFree", release(false, pointer)); }

@@ -3,7 +3,7 @@
 #ifndef CUSHIM_CORE_ORDER_H
 #define CUSHIM_CORE_ORDER_H
 
-#include "core/stream.h"
+#include "core/capture.h"
 
 /* On success the stream is the caller's, to launch on, until order_end. Its context is current. */
 cushim_status order_begin(stream *queue, const memory_access *accesses, int count);
@@ -16,13 +16,16 @@ cushim_status order_require_live(const stream *queue, const char *name);
 /* Blocks until the host may make this access itself. */
 cushim_status order_host_access(const memory_access *access);
 
-cushim_status order_record_event(stream *queue, void *event, frontier *covered);
-cushim_status order_wait_event(stream *queue, void *event, const frontier *covered);
+cushim_status order_record_event(stream *queue, void *event, event_cover *covered);
+cushim_status order_wait_event(stream *queue, void *event, const event_cover *covered);
 void order_note_event_finished(const frontier *covered);
 
 void order_note_finished(stream *queue, uint64_t ticket);
 cushim_status order_finish_stream(stream *queue, bool wait);
 cushim_status order_finish_context(const context *current);
+
+/* Begins a capture, once the stream's earlier work can be awaited without it. */
+cushim_status order_begin_capture(stream *queue, int mode);
 
 /* A new stream takes over the record of a dead one, and queues behind its work. */
 cushim_status order_succeed(stream *queue, stream_state state);

@@ -2,6 +2,7 @@
 #include "core/stream.h"
 
 #include "core/address.h"
+#include "core/capture.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "core/order.h"
@@ -95,7 +96,27 @@ static cushim_status check_unknown(cushim_stream native) {
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status find_by_key(const void *key, cushim_stream native, stream **found) {
+/* Asking CUDA about a stream that it is capturing would spoil the capture. So the stream is taken
+ * to belong to `home`, and if it is new, its key stands in for its identity. */
+static cushim_status find_captured(const void *key, cushim_stream native, const context *home,
+                                   stream **found) {
+  if (!home) TRY(context_current(&home));
+  pthread_mutex_lock(&adding);
+  const cushim_status status = add_record(key, native, home, found);
+  if (status == CUSHIM_SUCCESS && !(*found)->identity) (*found)->identity = ~(uintptr_t)key;
+  pthread_mutex_unlock(&adding);
+  return status;
+}
+
+static cushim_status find_live(const void *key, cushim_stream native, stream **found) {
+  uint64_t identity = 0;
+  TRY(backend->identify_stream(native, &identity));
+  for (*found = atomic_load(bucket_of(key)); *found; *found = (*found)->next_known)
+    if ((*found)->key == key && (*found)->identity == identity) return CUSHIM_SUCCESS;
+  return register_as(key, native, STREAM_FOREIGN, found);
+}
+
+static cushim_status find_by_key(const void *key, cushim_stream native, const context *home, stream **found) {
   bool met = false;
   for (*found = atomic_load(bucket_of(key)); *found; *found = (*found)->next_known) {
     if ((*found)->key != key) continue;
@@ -107,11 +128,11 @@ static cushim_status find_by_key(const void *key, cushim_stream native, stream *
     if (state == STREAM_OWN) return CUSHIM_SUCCESS;
   }
   if (!met && !stream_is_default(native)) TRY(check_unknown(native));
-  uint64_t identity = 0;
-  TRY(backend->identify_stream(native, &identity));
-  for (*found = atomic_load(bucket_of(key)); *found; *found = (*found)->next_known)
-    if ((*found)->key == key && (*found)->identity == identity) return CUSHIM_SUCCESS;
-  return register_as(key, native, STREAM_FOREIGN, found);
+  uint64_t capture = 0;
+  TRY(backend->capture_of(native, &capture));
+  TRY(capture ? find_captured(key, native, home, found) : find_live(key, native, found));
+  atomic_store_explicit(&(*found)->capture_when_found, capture, memory_order_relaxed);
+  return CUSHIM_SUCCESS;
 }
 
 static cushim_status find_legacy(const context *home, stream **found) {
@@ -127,29 +148,33 @@ static cushim_status find_per_thread(const context *home, stream **found) {
   thread_state *thread = NULL;
   TRY(thread_current(&thread));
   void *previous = context_enter(home);
-  const cushim_status status = find_by_key(thread, CUSHIM_STREAM_PER_THREAD, found);
+  const cushim_status status = find_by_key(thread, CUSHIM_STREAM_PER_THREAD, home, found);
   context_leave(home, previous);
   return status;
 }
 
 cushim_status stream_find(cushim_stream native, const context *home, stream **found) {
-  if (!stream_is_default(native)) return find_by_key(native, native, found);
+  if (!stream_is_default(native)) return find_by_key(native, native, home, found);
   if (!home) TRY(context_current(&home));
   return native == CUSHIM_STREAM_PER_THREAD ? find_per_thread(home, found)
                                             : find_legacy(home, found);
 }
 
+cushim_status scratch_create(cushim_stream native, stream_scratch **scratch) {
+  const unsigned zero = 0;
+  void *memory = NULL;
+  TRY(backend->allocate(MEMORY_DEVICE, sizeof(stream_scratch), &memory));
+  const cushim_status status = backend->store(native, memory, &zero, sizeof zero);
+  if (status == CUSHIM_SUCCESS)
+    *scratch = memory;
+  else
+    backend->release(MEMORY_DEVICE, memory);
+  return status;
+}
+
 cushim_status stream_get_scratch(stream *queue, stream_scratch **scratch) {
-  if (!queue->scratch) {
-    const unsigned zero = 0;
-    void *memory = NULL;
-    TRY(backend->allocate(MEMORY_DEVICE, sizeof(stream_scratch), &memory));
-    stream_scratch *fresh = memory;
-    const cushim_status status = backend->store(queue->native, fresh, &zero, sizeof zero);
-    if (status != CUSHIM_SUCCESS) backend->release(MEMORY_DEVICE, memory);
-    TRY(status);
-    queue->scratch = fresh;
-  }
+  if (queue->branch) return capture_get_scratch(queue, scratch);
+  if (!queue->scratch) TRY(scratch_create(queue->native, &queue->scratch));
   *scratch = queue->scratch;
   return CUSHIM_SUCCESS;
 }

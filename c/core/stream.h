@@ -26,6 +26,8 @@ typedef struct stream {
   _Atomic uint64_t launched; /* the latest ticket that the back end has received */
   bool mark_afterwards;
   stream_scratch *scratch;
+  struct capture_branch *branch; /* set while the call that holds `launching` is being captured */
+  _Atomic uint64_t capture_when_found; /* of a foreign stream, which is asked at every lookup */
 
   latch marking;
   void *mark; /* the event that other streams wait on */
@@ -35,8 +37,11 @@ typedef struct stream {
 /* `home` is the context that the default streams mean, or NULL for the current one. */
 cushim_status stream_find(cushim_stream native, const context *home, stream **found);
 
-/* Allocated on first need. The caller holds `launching`. */
+/* Allocated on first need; under capture it is the graph's. The caller holds `launching`. */
 cushim_status stream_get_scratch(stream *queue, stream_scratch **scratch);
+
+/* New scratch, which is ready once `native` has run what it now holds. */
+cushim_status scratch_create(cushim_stream native, stream_scratch **scratch);
 
 /* Gives a record to a stream that was just created, or is met for the first time. */
 cushim_status stream_register(cushim_stream native, stream_state state, stream **record);

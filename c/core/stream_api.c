@@ -1,5 +1,6 @@
 /* Creating, destroying and waiting for streams. CUDA cannot say whether a stream is valid, so a
  * destroyed one is retired: it stays alive, and its address cannot come back as another stream. */
+#include "core/capture.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "core/order.h"
@@ -45,6 +46,11 @@ static cushim_status create_stream(cushim_stream *stream_out, unsigned flags, in
           "flags = %d; pass cudaStreamDefault or cudaStreamNonBlocking", (int)flags);
   const context *home = NULL;
   TRY(context_current(&home));
+  if (priority != 0) {
+    int least = 0, greatest = 0;
+    TRY(backend->priority_range(&least, &greatest));
+    priority = (int)larger(greatest, smaller(priority, least)); /* as CUDA clamps it */
+  }
   stream *record = revive(home, flags, priority);
   if (record) {
     record->state = STREAM_OWN;
@@ -64,6 +70,7 @@ static cushim_status destroy_stream(cushim_stream native) {
              "stream = %d is a default stream, which cannot be destroyed", (int)(intptr_t)native);
   stream *record = NULL, *oldest = NULL;
   TRY(stream_find(native, NULL, &record));
+  TRY(capture_require_ended(record));
   REQUIRE_OR(CUSHIM_INVALID_STREAM,
              atomic_exchange(&record->state, STREAM_RETIRED) != STREAM_RETIRED,
              "stream = %p has been destroyed by another thread", (void *)native);
@@ -84,12 +91,59 @@ static cushim_status finish_stream(cushim_stream native, bool wait) {
   return order_finish_stream(record, wait);
 }
 
+static cushim_status get_priority_range(int *least, int *greatest) {
+  const context *current = NULL;
+  int unwanted = 0;
+  TRY(context_current(&current));
+  return backend->priority_range(least ? least : &unwanted, greatest ? greatest : &unwanted);
+}
+
+static cushim_status find_traits(cushim_stream native, stream_traits *traits) {
+  stream *record = NULL;
+  TRY(stream_find(native, NULL, &record));
+  if (record->state == STREAM_FOREIGN) TRY(capture_require_ended(record));
+  *traits = record->traits;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status get_flags(cushim_stream native, unsigned *flags) {
+  stream_traits traits;
+  REQUIRE_OUTPUT(flags);
+  TRY(find_traits(native, &traits));
+  *flags = traits.flags;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status get_priority(cushim_stream native, int *priority) {
+  stream_traits traits;
+  REQUIRE_OUTPUT(priority);
+  TRY(find_traits(native, &traits));
+  *priority = traits.priority;
+  return CUSHIM_SUCCESS;
+}
+
 cushim_status cushim_stream_create(cushim_stream *stream) {
   return API_CALL("cudaStreamCreate", create_stream(stream, CUSHIM_STREAM_DEFAULT, 0));
 }
 
 cushim_status cushim_stream_create_with_flags(cushim_stream *stream, unsigned flags) {
   return API_CALL("cudaStreamCreateWithFlags", create_stream(stream, flags, 0));
+}
+
+cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags, int priority) {
+  return API_CALL("cudaStreamCreateWithPriority", create_stream(stream, flags, priority));
+}
+
+cushim_status cushim_device_get_stream_priority_range(int *least, int *greatest) {
+  return API_CALL("cudaDeviceGetStreamPriorityRange", get_priority_range(least, greatest));
+}
+
+cushim_status cushim_stream_get_flags(cushim_stream stream, unsigned *flags) {
+  return API_CALL("cudaStreamGetFlags", get_flags(stream, flags));
+}
+
+cushim_status cushim_stream_get_priority(cushim_stream stream, int *priority) {
+  return API_CALL("cudaStreamGetPriority", get_priority(stream, priority));
 }
 
 cushim_status cushim_stream_destroy(cushim_stream stream) {

@@ -164,6 +164,21 @@ bool tracker_add_call(tracker *state, timeline *line, const memory_access *acces
   return true;
 }
 
+void tracker_forget_waits(const tracker *state, timeline *line) {
+  for (int lane = 0; lane < state->lanes; lane++)
+    if (state->owner[lane] != line) line->seen.ticket[lane] = line->seen_at_mark.ticket[lane] = 0;
+}
+
+void tracker_release(tracker *state) {
+  for (int i = 0; i < TRACKER_BUCKETS; i++) {
+    while (state->buckets[i]) {
+      access_log *log = state->buckets[i];
+      state->buckets[i] = log->next;
+      free(log);
+    }
+  }
+}
+
 void tracker_host_dependencies(tracker *state, const memory_access *access, dependencies *waits) {
   conflicts found;
   found.lanes = 0;

@@ -71,6 +71,12 @@ typedef struct tracker {
 bool tracker_add_call(tracker *state, timeline *line, const memory_access *accesses, int count,
                       dependencies *waits);
 
+/* For a call whose waits could not be carried out: the line no longer counts on any other. */
+void tracker_forget_waits(const tracker *state, timeline *line);
+
+/* Frees the logs of a tracker that will not be used again. */
+void tracker_release(tracker *state);
+
 /* What the host must wait for before it makes this access itself. */
 void tracker_host_dependencies(tracker *state, const memory_access *access, dependencies *waits);
 

@@ -127,8 +127,9 @@ static cushim_status order_and_copy(const transfer *job, const copy_job *copy, s
   if (!is_ordinary(&job->from)) accesses[count++] = job->from.checked.access;
   if (!is_ordinary(&job->to)) accesses[count++] = job->to.checked.access;
   TRY(order_begin(queue, accesses, count));
+  const bool captured = queue->branch != NULL;
   TRY(order_end(queue, copy_run(copy, queue)));
-  return must_finish(job, queue->context) ? order_finish_stream(queue, true) : CUSHIM_SUCCESS;
+  return !captured && must_finish(job, queue->context) ? order_finish_stream(queue, true) : CUSHIM_SUCCESS;
 }
 
 static bool same_layout(const layout *a, const layout *b) {
@@ -190,12 +191,30 @@ static cushim_status run_matrix(transfer *job) {
   return run_transfer(job);
 }
 
-static cushim_status run_memcpy(transfer *job) {
-  TRY(check_size("count", job->from.asked.rows));
+static cushim_status run_in_direction(transfer *job) {
   REQUIRE((unsigned)job->kind <= CUSHIM_MEMCPY_DEFAULT,
           "the direction is %d; pass cudaMemcpyDefault or another cudaMemcpy constant",
           (int)job->kind);
   return run_transfer(job);
+}
+
+static cushim_status run_memcpy(transfer *job) {
+  TRY(check_size("count", job->from.asked.rows));
+  return run_in_direction(job);
+}
+
+static cushim_status check_pitch(const extent *asked) {
+  REQUIRE(asked->step >= asked->rows, "%s = %" PRId64 "; it must be at least width, %" PRId64,
+          asked->step_name, asked->step, asked->rows);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status run_memcpy_2d(transfer *job) {
+  TRY(check_size("width", job->from.asked.rows));
+  TRY(check_size("height", job->from.asked.cols));
+  TRY(check_pitch(&job->to.asked));
+  TRY(check_pitch(&job->from.asked));
+  return run_in_direction(job);
 }
 
 cushim_status cushim_core_transfer_vector(const char *name, cushim_memcpy_kind kind, int64_t n,
@@ -226,4 +245,12 @@ cushim_status cushim_core_transfer_run(const char *name, array dst, array src, i
                   kind,
                   stream};
   return API_CALL(name, run_memcpy(&job));
+}
+
+cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src, int64_t spitch, int64_t width, int64_t height, int64_t elem_size, cushim_memcpy_kind kind, const cushim_stream *stream) {
+  transfer job = {{.data = src, .asked = {EXTENT_MATRIX, "src", "spitch", elem_size, width, height, spitch}},
+                  {.data = dst, .asked = {EXTENT_MATRIX, "dst", "dpitch", elem_size, width, height, dpitch}},
+                  kind,
+                  stream};
+  return API_CALL(name, run_memcpy_2d(&job));
 }

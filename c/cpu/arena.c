@@ -10,6 +10,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+typedef struct allocation {
+  place place; /* first, so that the tree holds places */
+  int exposures;
+} allocation;
+
 /* Two large mappings serve all allocations, since Linux allows a process only 65,530. Each takes
  * whole pages and one spare. Addresses are reused as late as possible, so a stale pointer is seen.
  */
@@ -87,8 +92,10 @@ static bool find_room(int64_t bytes, int64_t *offset) {
 }
 
 cushim_status arena_allocate(memory_kind kind, int device, int64_t bytes, void **pointer) {
-  place *block = malloc(sizeof *block);
-  REQUIRE_MEMORY(block);
+  allocation *fresh = malloc(sizeof *fresh);
+  REQUIRE_MEMORY(fresh);
+  fresh->exposures = 0;
+  place *block = &fresh->place;
   int64_t offset = 0;
   pthread_mutex_lock(&arena.lock);
   bool placed = bytes <= arena.capacity - arena.used && find_room(bytes, &offset);
@@ -103,8 +110,8 @@ cushim_status arena_allocate(memory_kind kind, int device, int64_t bytes, void *
     *pointer = block->base;
   }
   pthread_mutex_unlock(&arena.lock);
-  if (!placed) free(block);
-  REQUIRE_MEMORY(placed ? block : NULL);
+  if (!placed) free(fresh);
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, placed, "the host is out of memory");
   return CUSHIM_SUCCESS;
 }
 
@@ -115,11 +122,29 @@ static place *find_block(const void *address) {
                                                                                         : NULL;
 }
 
+static bool set_exposures(allocation *block, int exposures) {
+  const bool changes = (exposures > 0) != (block->exposures > 0) && arena.guarded != arena.open;
+  const int access = exposures > 0 ? PROT_READ | PROT_WRITE : PROT_NONE;
+  if (changes && mprotect(block->place.base, block->place.bytes, access) != 0) return false;
+  block->exposures = exposures;
+  return true;
+}
+
+cushim_status arena_expose(void *base, bool begins) {
+  pthread_mutex_lock(&arena.lock);
+  allocation *block = (allocation *)find_block(base);
+  const bool done = !block || set_exposures(block, (int)larger(0, block->exposures + (begins ? 1 : -1)));
+  pthread_mutex_unlock(&arena.lock);
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, done, "too many arrays are acquired at once; release some");
+  return CUSHIM_SUCCESS;
+}
+
 cushim_status arena_release(memory_kind kind, void *pointer) {
   pthread_mutex_lock(&arena.lock);
   place *block = find_block(pointer);
   const bool found = block && block->kind == kind;
   if (found) {
+    set_exposures((allocation *)block, 0);
     tdelete(block, &arena.allocations, compare);
     madvise(host_view(pointer), footprint(block->bytes), MADV_REMOVE);
     arena.used -= block->bytes;

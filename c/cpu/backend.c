@@ -4,8 +4,10 @@
 #include "core/error.h"
 #include "cpu/arena.h"
 #include "cpu/cblas_support.h"
+#include "cpu/registered.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -50,8 +52,42 @@ static cushim_status describe_context(context *described) {
   return CUSHIM_SUCCESS;
 }
 
+static cushim_status describe_device(int device, cushim_device_prop *prop) {
+  int64_t free_bytes = 0;
+  snprintf(prop->name, sizeof prop->name, "cushim CPU device %d", device);
+  prop->multi_processor_count = 1;
+  prop->can_map_host_memory = prop->unified_addressing = 1;
+  prop->managed_memory = prop->concurrent_managed_access = 1;
+  prop->pageable_memory_access = unified;
+  return arena_memory_info(&free_bytes, &prop->total_global_mem);
+}
+
+/* There is no CUDA here to have a version, or errors. */
+static cushim_status version_of(component part, int *version) {
+  *version = 0;
+  return CUSHIM_SUCCESS;
+}
+
+static int foreign_error(bool forget) { return 0; }
+static const char *error_text(int code, bool as_name) { return NULL; }
+
 static cushim_status allocate(memory_kind kind, int64_t bytes, void **pointer) {
   return arena_allocate(kind, current_device(), bytes, pointer);
+}
+
+static cushim_status allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags, void **pointer) {
+  return allocate(kind, bytes, pointer);
+}
+
+static cushim_status release(memory_kind kind, void *pointer) {
+  REQUIRE(registered_locate(pointer).kind == MEMORY_ORDINARY,
+          "%p was registered, not allocated; call cudaHostUnregister", pointer);
+  return arena_release(kind, pointer);
+}
+
+static place locate(const void *address) {
+  const place found = arena_locate(address);
+  return found.kind == MEMORY_ORDINARY ? registered_locate(address) : found;
 }
 
 static bool reaches_peer(const void *address) { return false; }
@@ -75,6 +111,13 @@ static cushim_status create_stream(unsigned flags, int priority, cushim_stream *
   }
   return FAIL(CUSHIM_OUT_OF_MEMORY, "%d streams exist already; destroy those that are not in use",
               MOST_STREAMS);
+}
+
+/* Calls run at once, so priorities are only remembered. */
+static cushim_status priority_range(int *least, int *greatest) {
+  *least = 0;
+  *greatest = -1;
+  return CUSHIM_SUCCESS;
 }
 
 static cushim_status destroy_stream(cushim_stream stream) {
@@ -152,6 +195,11 @@ static cushim_status rearrange(cushim_stream stream, const layout *to, int64_t t
   return CUSHIM_SUCCESS;
 }
 
+static cushim_status fill(cushim_stream stream, void *to, int byte, int64_t bytes) {
+  memset(host_view(to), byte, bytes);
+  return CUSHIM_SUCCESS;
+}
+
 static cushim_status borrow(cushim_stream stream, int64_t bytes, void **pointer) {
   return allocate(MEMORY_DEVICE, bytes, pointer);
 }
@@ -170,20 +218,28 @@ static cushim_status create_engine(void **engine) {
   return CUSHIM_SUCCESS;
 }
 
+/* The host's BLAS has no modes and needs no workspace. */
+static cushim_status configure_engine(void *engine, const engine_settings *settings) { return CUSHIM_SUCCESS; }
+static void reset_engine(void *engine) {}
+
+static cushim_status lend_engine(const blas_target *target, struct cublasContext **native) {
+  return FAIL(CUSHIM_NOT_SUPPORTED, "the cpu back end has no cuBLAS handle to lend; use the cuda back end");
+}
+
 #define CPU_BACKEND(backend_name, starter)                                                         \
   {                                                                                                \
     .name = (backend_name), .start = (starter), .current_context = current_context,                \
     .switch_context = switch_context, .select_device = select_device,                              \
     .describe_context = describe_context, .synchronize_device = synchronize_device,                \
-    .allocate = allocate, .release = arena_release, .memory_info = arena_memory_info,              \
-    .locate = arena_locate, .reaches_peer = reaches_peer, .create_stream = create_stream,          \
+    .allocate = allocate, .allocate_with_flags = allocate_with_flags, .release = release, .pin = registered_add, .unpin = registered_remove, .expose = arena_expose, .describe_device = describe_device, .version_of = version_of, .foreign_error = foreign_error, .error_text = error_text, .memory_info = arena_memory_info,              \
+    .locate = locate, .priority_range = priority_range, .reaches_peer = reaches_peer, .create_stream = create_stream,          \
     .destroy_stream = destroy_stream, .identify_stream = identify_stream,                          \
     .describe_stream = describe_stream, .finish_stream = finish_stream,                            \
     .wait_for_event = wait_for_event, .create_event = create_event,                                \
     .destroy_event = destroy_event, .record_event = record_event, .finish_event = finish_event,    \
     .time_between = time_between, .copy = copy, .copy_rows = copy_rows, .rearrange = rearrange,    \
     .store = copy, .borrow = borrow, .give_back = give_back, .capture_of = capture_of,             \
-    .create_engine = create_engine, .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas        \
+    .fill = fill, .create_engine = create_engine, .configure_engine = configure_engine, .lend_engine = lend_engine, .reset_engine = reset_engine, .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas        \
   }
 
 const backend_table cpu_backend = CPU_BACKEND("cpu", start);

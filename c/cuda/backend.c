@@ -2,9 +2,12 @@
 #include "core/backend.h"
 
 #include "core/error.h"
+#include "cuda/device.h"
 #include "cuda/driver.h"
 #include "cuda/engine.h"
+#include "cuda/graph.h"
 #include "cuda/kernels.h"
+#include "cuda/memory.h"
 #include "cuda/status.h"
 
 static cushim_status start(int *devices) {
@@ -38,59 +41,12 @@ static cushim_status describe_context(context *current) {
                                             cudaDevAttrMultiProcessorCount, current->device));
 }
 
-static cushim_status allocate(memory_kind kind, int64_t bytes, void **pointer) {
-  const cudaError_t error =
-      kind == MEMORY_PINNED
-          ? cudaHostAlloc(pointer, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
-          : cudaMalloc(pointer, bytes);
-  return cuda_status(error);
-}
-
-static cushim_status borrow(cushim_stream stream, int64_t bytes, void **pointer) {
-  return cuda_status(cudaMallocAsync(pointer, bytes, stream));
-}
-
-static cushim_status give_back(cushim_stream stream, void *pointer) {
-  return cuda_status(cudaFreeAsync(pointer, stream));
-}
-
-static cushim_status memory_info(int64_t *free_bytes, int64_t *total_bytes) {
-  size_t available = 0, total = 0;
-  TRY_CUDA(cudaMemGetInfo(&available, &total));
-  *free_bytes = (int64_t)available;
-  *total_bytes = (int64_t)total;
-  return CUSHIM_SUCCESS;
-}
-
-static cushim_status release(memory_kind kind, void *pointer) {
-  return cuda_status(kind == MEMORY_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer));
-}
-
-/* Asked on every call: other code can allocate and free at any time. */
-static place locate(const void *address) {
-  static CUpointer_attribute asked[] = {
-      CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-      CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-      CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  unsigned type = 0, managed = 0;
-  place found = {MEMORY_ORDINARY, 0, NULL, 0};
-  void *answers[] = {&type, &managed, &found.device, &found.base, &found.bytes};
-  driver.pointer_attributes(sizeof asked / sizeof *asked, asked, answers, (CUdeviceptr)address);
-  if (type == 0) return (place){MEMORY_ORDINARY, 0, NULL, 0};
-  found.kind = managed                      ? MEMORY_MANAGED
-               : type == CU_MEMORYTYPE_HOST ? MEMORY_PINNED
-                                            : MEMORY_DEVICE;
-  return found;
-}
-
-static bool reaches_peer(const void *address) {
-  CUdeviceptr mapped = 0;
-  return driver.pointer_attribute(&mapped, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
-                                  (CUdeviceptr)address) == CUDA_SUCCESS;
-}
-
 static cushim_status create_stream(unsigned flags, int priority, cushim_stream *stream) {
   return cuda_status(cudaStreamCreateWithPriority(stream, flags, priority));
+}
+
+static cushim_status priority_range(int *least, int *greatest) {
+  return cuda_status(cudaDeviceGetStreamPriorityRange(least, greatest));
 }
 
 static cushim_status destroy_stream(cushim_stream stream) {
@@ -113,15 +69,7 @@ static cushim_status describe_stream(cushim_stream stream, stream_traits *traits
 }
 
 static cushim_status finish_stream(cushim_stream stream, bool wait) {
-  return cuda_status(wait ? cudaStreamSynchronize(stream) : cudaStreamQuery(stream));
-}
-
-static cushim_status capture_of(cushim_stream stream, uint64_t *capture) {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  cuuint64_t id = 0;
-  if (stream) TRY_CUDA(driver.capture_info(stream, &status, &id, NULL, NULL, NULL));
-  *capture = status == CU_STREAM_CAPTURE_STATUS_NONE ? 0 : id + 1;
-  return CUSHIM_SUCCESS;
+  return cuda_status(DESPITE_CAPTURE(wait ? cudaStreamSynchronize(stream) : cudaStreamQuery(stream)));
 }
 
 static cushim_status wait_for_event(cushim_stream stream, void *event) {
@@ -139,7 +87,7 @@ static cushim_status record_event(void *event, cushim_stream stream) {
 }
 
 static cushim_status finish_event(void *event, bool wait) {
-  return cuda_status(wait ? cudaEventSynchronize(event) : cudaEventQuery(event));
+  return cuda_status(DESPITE_CAPTURE(wait ? cudaEventSynchronize(event) : cudaEventQuery(event)));
 }
 
 static cushim_status time_between(void *first, void *second, float *milliseconds) {
@@ -156,6 +104,13 @@ static cushim_status copy_rows(cushim_stream stream, void *to, int64_t to_pitch,
       cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, rows, cudaMemcpyDefault, stream));
 }
 
+static cushim_status fill(cushim_stream stream, void *to, int byte, int64_t bytes) {
+  return cuda_status(cudaMemsetAsync(to, byte, bytes, stream));
+}
+
+/* The device's other users can address its memory at any time. */
+static cushim_status expose(void *base, bool begins) { return CUSHIM_SUCCESS; }
+
 const backend_table cuda_backend = {
     .name = "cuda",
     .start = start,
@@ -164,15 +119,24 @@ const backend_table cuda_backend = {
     .select_device = select_device,
     .describe_context = describe_context,
     .synchronize_device = synchronize_device,
-    .allocate = allocate,
-    .release = release,
-    .borrow = borrow,
-    .give_back = give_back,
-    .capture_of = capture_of,
-    .memory_info = memory_info,
-    .locate = locate,
-    .reaches_peer = reaches_peer,
+    .describe_device = cuda_describe_device,
+    .version_of = cuda_version_of,
+    .foreign_error = cuda_foreign_error,
+    .error_text = cuda_error_text,
+    .allocate = cuda_allocate,
+    .allocate_with_flags = cuda_allocate_with_flags,
+    .pin = cuda_pin,
+    .unpin = cuda_unpin,
+    .expose = expose,
+    .release = cuda_release,
+    .borrow = cuda_borrow,
+    .give_back = cuda_give_back,
+    .capture_of = cuda_capture_of,
+    .memory_info = cuda_memory_info,
+    .locate = cuda_locate,
+    .reaches_peer = cuda_reaches_peer,
     .create_stream = create_stream,
+    .priority_range = priority_range,
     .destroy_stream = destroy_stream,
     .identify_stream = identify_stream,
     .describe_stream = describe_stream,
@@ -187,7 +151,12 @@ const backend_table cuda_backend = {
     .copy_rows = copy_rows,
     .rearrange = cuda_rearrange,
     .store = cuda_store,
+    .fill = fill,
+    .graphs = &cuda_graphs,
     .create_engine = engine_create,
+    .configure_engine = engine_configure,
+    .lend_engine = engine_lend,
+    .reset_engine = engine_reset,
     .longest_vector = INT64_MAX,
     .blas = &cuda_blas,
 };

@@ -20,6 +20,8 @@ cushim_status driver_load(void) {
   TRY(load("cuPointerGetAttribute", &driver.pointer_attribute));
   TRY(load("cuPointerGetAttributes", &driver.pointer_attributes));
   TRY(load("cuStreamGetCtx", &driver.stream_context));
+  TRY(load("cuStreamIsCapturing", &driver.is_capturing));
+  TRY(load("cuThreadExchangeStreamCaptureMode", &driver.exchange_capture_mode));
   TRY(load("cuStreamGetCaptureInfo", &driver.capture_info));
   return load("cuStreamGetId", &driver.stream_identity);
 }

@@ -13,6 +13,8 @@ extern struct driver_calls {
   PFN_cuPointerGetAttributes_v7000 pointer_attributes;
   PFN_cuStreamGetCtx_v9020 stream_context;
   PFN_cuStreamGetId_v12000 stream_identity;
+  PFN_cuStreamIsCapturing_v10000 is_capturing;
+  PFN_cuThreadExchangeStreamCaptureMode_v10010 exchange_capture_mode;
   CUresult (*capture_info)(CUstream, CUstreamCaptureStatus *, cuuint64_t *id, CUgraph *,
                            const CUgraphNode **, size_t *);
 } driver;

@@ -2,11 +2,14 @@
 #ifndef CUSHIM_CUDA_ENGINE_H
 #define CUSHIM_CUDA_ENGINE_H
 
-#include "core/target.h"
+#include "core/backend.h"
 
 #include <cublas_v2.h>
 
 cushim_status engine_create(void **engine);
+cushim_status engine_configure(void *engine, const engine_settings *settings);
+cushim_status engine_lend(const blas_target *target, cublasHandle_t *native);
+void engine_reset(void *engine);
 
 /* Locks the target's handle, and gives it the target's stream and pointer mode. */
 cublasHandle_t engine_take(const blas_target *target);

@@ -9,6 +9,28 @@ static bool is_sticky(cudaError_t error) {
          (error >= cudaErrorHardwareStackError && error <= cudaErrorLaunchFailure);
 }
 
+/* The cure for a mistake that only CUDA can see, or NULL. */
+static const char *cure_for(cudaError_t error) {
+  switch (error) {
+  case cudaErrorHostMemoryAlreadyRegistered: return "part of the range is pinned already; register each array once";
+  case cudaErrorHostMemoryNotRegistered: return "pass the address that cudaHostRegister was given";
+  case cudaErrorStreamCaptureUnsupported: return "make this call before or after the capture";
+  case cudaErrorStreamCaptureInvalidated: return "an earlier error has spoiled the capture; end it and begin again";
+  case cudaErrorStreamCaptureUnjoined: return "make the first stream wait for an event of each other stream before the capture ends";
+  case cudaErrorStreamCaptureIsolation: return "a captured stream can wait only for events recorded in the same capture";
+  case cudaErrorStreamCaptureImplicit: return "stream 0 cannot be used while a blocking stream is being captured";
+  case cudaErrorStreamCaptureUnmatched:
+  case cudaErrorStreamCaptureWrongThread: return "end the capture on the stream and thread that began it";
+  default: return NULL;
+  }
+}
+
+int cuda_foreign_error(bool forget) { return forget ? cudaGetLastError() : cudaPeekAtLastError(); }
+
+const char *cuda_error_text(int code, bool as_name) {
+  return as_name ? cudaGetErrorName(code) : cudaGetErrorString(code);
+}
+
 cushim_status cuda_failure(cudaError_t error) {
   cudaGetLastError(); /* so that the program's own next check does not find it */
   if (error == cudaErrorNotReady) return CUSHIM_NOT_READY;
@@ -17,6 +39,8 @@ cushim_status cuda_failure(cudaError_t error) {
              "the device reports %s (%s). It came from earlier work, not from this call, and only "
              "a restart of the program clears it; compute-sanitizer can find the kernel",
              cudaGetErrorName(error), cudaGetErrorString(error));
+  const char *cure = cure_for(error);
+  REQUIRE(!cure, "CUDA reports %s: %s", cudaGetErrorName(error), cure);
   return FAIL(error == cudaErrorMemoryAllocation ? CUSHIM_OUT_OF_MEMORY : CUSHIM_DEVICE_ERROR,
               "CUDA reports %s (%s)", cudaGetErrorName(error), cudaGetErrorString(error));
 }

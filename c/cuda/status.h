@@ -5,6 +5,7 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cushim.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,6 +13,9 @@ extern "C" {
 
 cushim_status cuda_failure(cudaError_t error);
 cushim_status cublas_failure(cublasStatus_t error, cudaStream_t stream);
+
+int cuda_foreign_error(bool forget);
+const char *cuda_error_text(int code, bool as_name);
 
 static inline cushim_status cuda_status(cudaError_t error) {
   return error == cudaSuccess ? CUSHIM_SUCCESS : cuda_failure(error);

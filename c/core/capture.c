@@ -1,0 +1,217 @@
+#include "core/capture.h"
+
+#include "core/context.h"
+#include "core/error.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* One stream's part in one capture. When the graph is gone, it serves another capture. */
+typedef struct capture_branch {
+  timeline timeline; /* first, so that a dependency leads back to its branch */
+  struct known_capture *capture;
+  const stream *queue;
+  const context *context;
+  void *mark; /* recorded after every call, since an event adds no node to a graph */
+  stream_scratch *scratch;
+  struct capture_branch *next;
+} capture_branch;
+
+/* It lasts as long as its graph: cushim is not told when other code ends a capture. */
+typedef struct known_capture {
+  uint64_t id;
+  atomic_bool graph_is_gone;
+  tracker calls;
+  capture_branch *branches;
+  struct known_capture *next;
+} known_capture;
+
+/* Held for the whole of each captured call. Those only add nodes, so none is slow. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static known_capture *known;
+static capture_branch *spare_branches;
+
+/* Captures that cushim has begun and not ended. While there are none, some checks are skipped. */
+static atomic_int open_captures;
+
+bool capture_bars_legacy_stream(void) {
+  return backend->graphs && backend->graphs->legacy_stream_is_barred();
+}
+
+cushim_status capture_of(const stream *queue, uint64_t *capture) {
+  *capture = 0;
+  if (queue->state == STREAM_FOREIGN)
+    *capture = queue->capture_when_found;
+  else if (queue->native)
+    return backend->capture_of(queue->native, capture);
+  else if (open_captures > 0 && capture_bars_legacy_stream())
+    return FAIL_AS(RUNTIME_CAPTURE_IMPLICIT, CUSHIM_NOT_SUPPORTED,
+                   "this call uses stream 0, which CUDA bars while a blocking stream is being "
+                   "captured; give it the captured stream, or create that with cudaStreamNonBlocking");
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status capture_require_ended(const stream *queue) {
+  uint64_t capture = 0;
+  TRY(capture_of(queue, &capture));
+  if (!capture) return CUSHIM_SUCCESS;
+  return FAIL_AS(RUNTIME_CAPTURE_UNSUPPORTED, CUSHIM_NOT_SUPPORTED,
+                 "stream = %p is being captured; call cudaStreamEndCapture first", (void *)queue->native);
+}
+
+/* A foreign stream may have been destroyed, so it cannot be asked. */
+static cushim_status require_branches_ended(const context *current) {
+  for (const known_capture *capture = known; capture; capture = capture->next)
+    for (const capture_branch *branch = capture->branches; branch; branch = branch->next)
+      if (branch->context == current && branch->queue->state == STREAM_OWN)
+        TRY(capture_require_ended(branch->queue));
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status capture_require_none(const context *current) {
+  if (open_captures == 0) return CUSHIM_SUCCESS;
+  pthread_mutex_lock(&lock);
+  const cushim_status status = require_branches_ended(current);
+  pthread_mutex_unlock(&lock);
+  return status;
+}
+
+static void note_graph_gone(void *capture) { ((known_capture *)capture)->graph_is_gone = true; }
+
+static void recycle(known_capture *capture) {
+  while (capture->branches) {
+    capture_branch *branch = capture->branches;
+    capture->branches = branch->next;
+    branch->next = spare_branches;
+    spare_branches = branch;
+  }
+  tracker_release(&capture->calls);
+  free(capture);
+}
+
+static cushim_status find_capture(const stream *queue, uint64_t id, known_capture **found) {
+  for (known_capture **link = &known; *link;) {
+    *found = *link;
+    if ((*found)->graph_is_gone) {
+      *link = (*found)->next;
+      recycle(*found);
+    } else if ((*found)->id == id) {
+      return CUSHIM_SUCCESS;
+    } else {
+      link = &(*found)->next;
+    }
+  }
+  known_capture *fresh = calloc(1, sizeof *fresh);
+  REQUIRE_MEMORY(fresh);
+  fresh->next = known;
+  *found = known = fresh;
+  TRY(backend->graphs->watch_graph(queue->native, note_graph_gone, fresh));
+  fresh->id = id;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status take_branch(const context *home, capture_branch **taken) {
+  capture_branch **link = &spare_branches;
+  while (*link && (*link)->context != home) link = &(*link)->next;
+  if ((*taken = *link)) {
+    *link = (*taken)->next;
+    return CUSHIM_SUCCESS;
+  }
+  capture_branch *fresh = calloc(1, sizeof *fresh);
+  REQUIRE_MEMORY(fresh);
+  fresh->context = home;
+  const cushim_status status = backend->create_event(CUSHIM_EVENT_DISABLE_TIMING, &fresh->mark);
+  if (status == CUSHIM_SUCCESS)
+    *taken = fresh;
+  else
+    free(fresh);
+  return status;
+}
+
+static cushim_status find_branch(stream *queue, uint64_t id) {
+  known_capture *capture = NULL;
+  TRY(find_capture(queue, id, &capture));
+  capture_branch *branch = capture->branches;
+  while (branch && branch->queue != queue) branch = branch->next;
+  if (!branch) {
+    TRY(take_branch(queue->context, &branch));
+    branch->timeline = (timeline){.context = queue->context};
+    branch->capture = capture;
+    branch->queue = queue;
+    branch->next = capture->branches;
+    capture->branches = branch;
+  }
+  queue->branch = branch;
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status capture_enter(stream *queue, uint64_t capture) {
+  pthread_mutex_lock(&lock);
+  void *previous = context_enter(queue->context);
+  const cushim_status status = find_branch(queue, capture);
+  context_leave(queue->context, previous);
+  if (status != CUSHIM_SUCCESS) pthread_mutex_unlock(&lock);
+  return status;
+}
+
+cushim_status capture_leave(stream *queue, cushim_status status) {
+  const cushim_status marked = backend->record_event(queue->branch->mark, queue->native);
+  queue->branch = NULL;
+  pthread_mutex_unlock(&lock);
+  return status == CUSHIM_SUCCESS ? marked : status;
+}
+
+cushim_status capture_begin(stream *queue, int mode) {
+  uint64_t capture = 0;
+  TRY(backend->graphs->begin_capture(queue->native, mode));
+  open_captures++;
+  TRY(backend->capture_of(queue->native, &capture));
+  TRY(capture_enter(queue, capture));
+  return capture_leave(queue, CUSHIM_SUCCESS);
+}
+
+cushim_status capture_end(stream *queue, void **graph) {
+  /* Other code may have begun this one. */
+  int open = open_captures;
+  while (open > 0 && !atomic_compare_exchange_weak(&open_captures, &open, open - 1)) continue;
+  return backend->graphs->end_capture(queue->native, graph);
+}
+
+cushim_status capture_add_call(stream *queue, const memory_access *accesses, int count) {
+  capture_branch *branch = queue->branch;
+  dependencies waits;
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY,
+             tracker_add_call(&branch->capture->calls, &branch->timeline, accesses, count, &waits),
+             "the host is out of memory");
+  for (int i = 0; i < waits.count; i++)
+    TRY(backend->wait_for_event(queue->native, ((capture_branch *)waits.on[i].source)->mark));
+  return CUSHIM_SUCCESS;
+}
+
+/* On a stream of its own, so that no replay of the graph pays for it. */
+static cushim_status create_scratch_aside(stream_scratch **scratch) {
+  cushim_stream aside = NULL;
+  TRY(backend->create_stream(CUSHIM_STREAM_NON_BLOCKING, 0, &aside));
+  cushim_status status = scratch_create(aside, scratch);
+  if (status == CUSHIM_SUCCESS) status = backend->finish_stream(aside, true);
+  backend->destroy_stream(aside);
+  return status;
+}
+
+cushim_status capture_get_scratch(stream *queue, stream_scratch **scratch) {
+  if (!queue->branch->scratch) TRY(create_scratch_aside(&queue->branch->scratch));
+  *scratch = queue->branch->scratch;
+  return CUSHIM_SUCCESS;
+}
+
+void capture_note_record(const stream *queue, event_cover *covered) {
+  const capture_branch *branch = queue->branch;
+  *covered = (event_cover){.capture = branch->capture->id};
+  tracker_record_event(&branch->capture->calls, &branch->timeline, &covered->work);
+}
+
+void capture_note_wait(stream *queue, const event_cover *covered) {
+  capture_branch *branch = queue->branch;
+  if (covered->capture == branch->capture->id)
+    tracker_wait_event(&branch->capture->calls, &branch->timeline, &covered->work);
+}

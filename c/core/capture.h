@@ -1,0 +1,37 @@
+/* Orders the calls of one graph capture, whoever began it, among themselves. Nothing in a capture
+ * runs until its graph is launched, so it has a tracker of its own, and waits for nothing outside. */
+#ifndef CUSHIM_CORE_CAPTURE_H
+#define CUSHIM_CORE_CAPTURE_H
+
+#include "core/stream.h"
+
+/* The work that an event follows, in the tickets of one capture, or of live work if that is 0. */
+typedef struct event_cover {
+  uint64_t capture;
+  frontier work;
+} event_cover;
+
+/* The capture that a stream, just looked up, is in, or 0. Costs at most one query of the driver.
+ * Refuses the legacy stream while a capture that cushim began bars it. */
+cushim_status capture_of(const stream *queue, uint64_t *capture);
+bool capture_bars_legacy_stream(void);
+
+/* These refuse what would spoil a capture. */
+cushim_status capture_require_ended(const stream *queue);
+cushim_status capture_require_none(const context *current);
+
+/* The caller holds the stream's `launching`. */
+cushim_status capture_begin(stream *queue, int mode);
+cushim_status capture_end(stream *queue, void **graph);
+
+/* Sets queue->branch until capture_leave, which passes on `status`. The caller holds `launching`. */
+cushim_status capture_enter(stream *queue, uint64_t capture);
+cushim_status capture_leave(stream *queue, cushim_status status);
+
+/* Between those two. */
+cushim_status capture_add_call(stream *queue, const memory_access *accesses, int count);
+cushim_status capture_get_scratch(stream *queue, stream_scratch **scratch);
+void capture_note_record(const stream *queue, event_cover *covered);
+void capture_note_wait(stream *queue, const event_cover *covered);
+
+#endif

@@ -1,0 +1,82 @@
+/* Choosing, describing and waiting for devices. */
+#include "core/capture.h"
+#include "core/context.h"
+#include "core/error.h"
+#include "core/order.h"
+
+static cushim_status get_device_count(int *count) {
+  REQUIRE_OUTPUT(count);
+  *count = device_count;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status get_device(int *device) {
+  REQUIRE_OUTPUT(device);
+  const context *current = NULL;
+  if (backend->current_context()) TRY(context_current(&current));
+  *device = current ? current->device : 0;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status check_device(int device) {
+  REQUIRE_OR(CUSHIM_INVALID_DEVICE, device >= 0 && device < device_count,
+             "device = %d, but the devices are numbered 0 to %d", device, device_count - 1);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status get_properties(cushim_device_prop *prop, int device) {
+  REQUIRE_OUTPUT(prop);
+  TRY(check_device(device));
+  cushim_device_prop described = {.name = ""};
+  TRY(backend->describe_device(device, &described));
+  *prop = described;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status get_version(component part, int *version) {
+  REQUIRE_OUTPUT(version);
+  return backend->version_of(part, version);
+}
+
+static cushim_status set_device(int device) {
+  TRY(check_device(device));
+  const context *wanted = NULL;
+  TRY(context_of_device(device, &wanted));
+  context_enter(wanted);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status synchronize_device(void) {
+  const context *current = NULL;
+  TRY(context_current(&current));
+  TRY(capture_require_none(current));
+  return order_finish_context(current);
+}
+
+cushim_status cushim_get_device_count(int *count) {
+  return API_CALL("cudaGetDeviceCount", get_device_count(count));
+}
+
+cushim_status cushim_get_device(int *device) {
+  return API_CALL("cudaGetDevice", get_device(device));
+}
+
+cushim_status cushim_set_device(int device) {
+  return API_CALL("cudaSetDevice", set_device(device));
+}
+
+cushim_status cushim_device_synchronize(void) {
+  return API_CALL("cudaDeviceSynchronize", synchronize_device());
+}
+
+cushim_status cushim_get_device_properties(cushim_device_prop *prop, int device) {
+  return API_CALL("cudaGetDeviceProperties", get_properties(prop, device));
+}
+
+cushim_status cushim_driver_get_version(int *version) {
+  return API_CALL("cudaDriverGetVersion", get_version(COMPONENT_DRIVER, version));
+}
+
+cushim_status cushim_runtime_get_version(int *version) {
+  return API_CALL("cudaRuntimeGetVersion", get_version(COMPONENT_RUNTIME, version));
+}

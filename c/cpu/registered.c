@@ -1,0 +1,62 @@
+#include "cpu/registered.h"
+
+#include "core/error.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *ranges; /* a tsearch tree of places */
+static atomic_int range_count;
+
+/* Ranges that overlap compare equal. */
+static int compare(const void *left, const void *right) {
+  const place *a = left, *b = right;
+  if ((uintptr_t)a->base + a->bytes <= (uintptr_t)b->base) return -1;
+  return (uintptr_t)b->base + b->bytes <= (uintptr_t)a->base;
+}
+
+static place *find_range(const void *address) {
+  const place probe = {.base = (char *)address, .bytes = 1};
+  place **node = (place **)tfind(&probe, &ranges, compare);
+  return node ? *node : NULL;
+}
+
+cushim_status registered_add(void *start, int64_t bytes, unsigned flags) {
+  place *range = malloc(sizeof *range);
+  REQUIRE_MEMORY(range);
+  *range = (place){MEMORY_PINNED, 0, start, bytes};
+  pthread_mutex_lock(&lock);
+  place **node = (place **)tsearch(range, &ranges, compare);
+  const bool added = node && *node == range;
+  range_count += added;
+  pthread_mutex_unlock(&lock);
+  if (added) return CUSHIM_SUCCESS;
+  free(range);
+  REQUIRE_MEMORY(node);
+  return FAIL_AS(RUNTIME_ALREADY_REGISTERED, CUSHIM_INVALID_VALUE,
+                 "part of the range is pinned already; register each array once");
+}
+
+cushim_status registered_remove(void *start) {
+  pthread_mutex_lock(&lock);
+  place *range = find_range(start);
+  if (range) tdelete(range, &ranges, compare);
+  range_count -= range != NULL;
+  pthread_mutex_unlock(&lock);
+  REQUIRE(range, "%p was allocated, not registered; free it with cudaFreeHost", start);
+  free(range);
+  return CUSHIM_SUCCESS;
+}
+
+place registered_locate(const void *address) {
+  place found = {.kind = MEMORY_ORDINARY};
+  if (range_count == 0) return found;
+  pthread_mutex_lock(&lock);
+  const place *range = find_range(address);
+  if (range) found = *range;
+  pthread_mutex_unlock(&lock);
+  return found;
+}
