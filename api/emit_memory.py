@@ -13,9 +13,21 @@ import c_text as c
 import fortran_text as f
 from model import C4, C8, R4, R8
 
-ALLOCATORS = {"cudaMalloc": "cushim_malloc", "cudaMallocHost": "cushim_malloc_host"}
+ALLOCATORS = {
+    "cudaMalloc": "allocate_device",
+    "cudaMallocHost": "allocate_pinned",
+    "cudaHostAlloc": "allocate_pinned",
+    "cudaMallocManaged": "allocate_managed",
+}
+TAKE_FLAGS = {"cudaHostAlloc", "cudaMallocManaged"}
 RELEASERS = {"cudaFree": "cushim_free", "cudaFreeHost": "cushim_free_host"}
-COPIES = {"cudaMemcpy": "copy", "cudaMemcpyAsync": "copy_async"}
+COPIES = {
+    "cudaMemcpy": "copy",
+    "cudaMemcpyAsync": "copy_async",
+    "cudaMemcpy2D": "copy_2d",
+    "cudaMemcpy2DAsync": "copy_2d_async",
+}
+FILLS = {"cudaMemset": "fill", "cudaMemsetAsync": "fill_async"}
 
 FLOATS = {"r4": R4.fortran, "r8": R8.fortran, "c4": C4.fortran, "c8": C8.fortran}
 NUMBERS = {**FLOATS, **{f"i{size}": f"integer(c_int{8 * size}_t)" for size in (1, 2, 4, 8)}}
@@ -23,10 +35,6 @@ ADDRESSES = {"ptr": "type(c_ptr)", "devptr": "type(c_devptr)"}
 
 INTEGER = "type(*), intent(in) :: {}(..)"
 OPTIONAL = "type(*), intent(in), optional :: {}(..)"
-COPY_OPTIONS = {
-    "cudaMemcpy": {"count": INTEGER, "kdir": OPTIONAL},
-    "cudaMemcpyAsync": {"count": INTEGER, "kdir": OPTIONAL, "stream": OPTIONAL},
-}
 
 
 @dataclass(frozen=True)
@@ -50,12 +58,19 @@ def pointer_forms(intent: str) -> dict[str, str]:
 def allocation_specifics(name: str) -> list[Specific]:
     allocates = name in ALLOCATORS
     verb, intent = ("allocate", "intent(out)") if allocates else ("release", "intent(inout)")
-    shape = {"count": OPTIONAL, "lbounds": OPTIONAL} if allocates else {}
-    size = {"count": INTEGER} if allocates else {}
+    flags = {"flags": OPTIONAL} if name in TAKE_FLAGS else {}
+    shape = {"count": OPTIONAL, **flags, "lbounds": OPTIONAL} if allocates else {}
+    size = {"count": INTEGER, **flags} if allocates else {}
     addresses = {tag: f"{kind}, {intent} :: {{}}" for tag, kind in ADDRESSES.items()}
     first = [f'"{name}"', {**ALLOCATORS, **RELEASERS}[name], "devptr"]
+    last = ["flags" if flags else "NULL"] if allocates else []
     return [
-        Specific(tag, {"devptr": text, **rest}, f"{verb}_{form}", [*first, *rest])
+        Specific(
+            tag,
+            {"devptr": text, **rest},
+            f"{verb}_{form}",
+            [*first, *(dummy for dummy in rest if dummy != "flags"), *last],
+        )
         for form, texts, rest in (
             ("array", pointer_forms(intent), shape),
             ("address", addresses, size),
@@ -73,20 +88,40 @@ def copy_end(tag: str, name: str) -> tuple[str, str]:
     return f"{ {**NUMBERS, **ADDRESSES}[tag] }{intent} :: {{}}(..)", f"described({name})"
 
 
+def stream_dummy(name: str) -> dict[str, str]:
+    return {"stream": OPTIONAL} if name.endswith("Async") else {}
+
+
 def copy_specifics(name: str) -> list[Specific]:
     """Mixed floating kinds compile, so that the refusal can name them."""
+    flat = ["dst", "src", "count"]
+    order = ["dst", "dpitch", "src", "spitch", "width", "height"] if "2D" in name else flat
     specifics = []
     for pair in product([*NUMBERS, *ADDRESSES], repeat=2):
         if len(set(pair)) == 1 or set(pair) <= set(FLOATS) or set(pair) & set(ADDRESSES):
-            (dst, to), (src, source) = copy_end(pair[0], "dst"), copy_end(pair[1], "src")
-            dummies = {"dst": dst, "src": src, **COPY_OPTIONS[name]}
-            values = [to, source, *COPY_OPTIONS[name]]
+            ends = {"dst": copy_end(pair[0], "dst"), "src": copy_end(pair[1], "src")}
+            dummies = {dummy: ends[dummy][0] if dummy in ends else INTEGER for dummy in order}
+            dummies.update({"kdir": OPTIONAL, **stream_dummy(name)})
+            values = [ends[dummy][1] if dummy in ends else dummy for dummy in dummies]
             specifics.append(Specific("_".join(pair), dummies, COPIES[name], values))
+    return specifics
+
+
+def fill_specifics(name: str) -> list[Specific]:
+    """A floating array takes a value of its own type, and any other an integer of any kind."""
+    specifics = []
+    for tag in [*NUMBERS, *ADDRESSES]:
+        declaration, target = copy_end(tag, "devptr")
+        value = f"{FLOATS[tag]}, intent(in) :: {{}}(..)" if tag in FLOATS else INTEGER
+        rest = {"value": value, "count": INTEGER, **stream_dummy(name)}
+        dummies = {"devptr": declaration, **rest}
+        specifics.append(Specific(tag, dummies, FILLS[name], [target, *rest]))
     return specifics
 
 
 GENERICS = {name: allocation_specifics(name) for name in [*ALLOCATORS, *RELEASERS]}
 GENERICS.update({name: copy_specifics(name) for name in COPIES})
+GENERICS.update({name: fill_specifics(name) for name in FILLS})
 
 
 def binding(name: str, specific: Specific) -> str:
@@ -114,4 +149,4 @@ def glue() -> str:
             ]
             body = [c.call(f"return {item.server}", item.values, ";")]
             parts.append(c.function(f"CUSHIM_API int {binding(name, item)}", parameters, body))
-    return c.source(['"allocate.h"', '"copy.h"'], parts)
+    return c.source(['"allocate.h"', '"copy.h"', '"fill.h"'], parts)

@@ -12,6 +12,33 @@ if(CUSHIM_FORTRAN)
   add_test(NAME example.openmp_threads COMMAND openmp_threads 100000)
 endif()
 
+set(CUSHIM_OFFLOAD_FLAGS -foffload=disable CACHE STRING
+    "gfortran's offload options for the OpenACC and OpenMP target examples")
+separate_arguments(offload_flags UNIX_COMMAND "${CUSHIM_OFFLOAD_FLAGS}")
+
+# Without offloading the directives run on the host, whose memory cpu-unified can address.
+function(offload_example name flag)
+  add_executable(${name} ${name}.f90)
+  target_compile_options(${name} PRIVATE ${flag} ${offload_flags})
+  target_link_options(${name} PRIVATE ${flag} ${offload_flags})
+  target_link_libraries(${name} PRIVATE cushim::fortran)
+  foreach(first directives cushim)
+    set(test example.${name}.${first}_first)
+    if(NOT "-foffload=disable" IN_LIST offload_flags)
+      add_test(NAME ${test} COMMAND ${name} ${first})
+    elseif(CUSHIM_CPU)
+      add_test(NAME ${test} COMMAND ${name} ${first})
+      set_tests_properties(${test} PROPERTIES ENVIRONMENT
+        "CUSHIM_BACKEND=cpu-unified;ACC_DEVICE_TYPE=host;OMP_TARGET_OFFLOAD=disabled")
+    endif()
+  endforeach()
+endfunction()
+
+if(CUSHIM_FORTRAN AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  offload_example(openacc_loops -fopenacc)
+  offload_example(openmp_target -fopenmp)
+endif()
+
 foreach(program IN LISTS programs)
   add_test(NAME example.${program} COMMAND ${program})
   add_test(NAME example.${program}.blocking COMMAND ${program} 777 50 blocking)

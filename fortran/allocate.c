@@ -34,11 +34,23 @@ static cushim_status decode_shape(descriptor pointer, descriptor count, descript
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status allocate_watched(allocator *allocate, void **memory, int64_t bytes) {
-  *memory = NULL; /* so that using it after a failure is refused as such */
-  TRY(allocate(memory, bytes));
-  if (allocate == cushim_malloc && bytes > 0) fault_watch(*memory, bytes);
+cushim_status allocate_device(void **pointer, int64_t bytes, descriptor flags) {
+  TRY(cushim_malloc(pointer, bytes));
+  if (bytes > 0) fault_watch(*pointer, bytes);
   return CUSHIM_SUCCESS;
+}
+
+cushim_status allocate_pinned(void **pointer, int64_t bytes, descriptor flags) {
+  return cushim_host_alloc(pointer, bytes, decode_int("flags", flags));
+}
+
+cushim_status allocate_managed(void **pointer, int64_t bytes, descriptor flags) {
+  return cushim_malloc_managed(pointer, bytes, flags ? decode_int("flags", flags) : CUSHIM_MEM_ATTACH_GLOBAL);
+}
+
+static cushim_status allocate_or_nullify(allocator *allocate, void **memory, int64_t bytes, descriptor flags) {
+  *memory = NULL; /* so that using it after a failure is refused as such */
+  return allocate(memory, bytes, flags);
 }
 
 static void point_at(CFI_cdesc_t *pointer, void *memory, const shape *asked) {
@@ -50,21 +62,21 @@ static void point_at(CFI_cdesc_t *pointer, void *memory, const shape *asked) {
 }
 
 int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, descriptor count,
-                   descriptor lbounds) {
+descriptor lbounds, descriptor flags) {
   cushim_core_open_call(name, false);
   shape asked = {.bytes = 0};
   decode_shape(pointer, count, lbounds, &asked);
   /* An empty array is still associated, so it needs an address. */
   const cushim_status status =
-      allocate_watched(allocate, &pointer->base_addr, larger(asked.bytes, 1));
+      allocate_or_nullify(allocate, &pointer->base_addr, larger(asked.bytes, 1), flags);
   if (status == CUSHIM_SUCCESS) point_at(pointer, pointer->base_addr, &asked);
   return runtime_code(status);
 }
 
-int allocate_address(const char *name, allocator *allocate, void **address, descriptor count) {
+int allocate_address(const char *name, allocator *allocate, void **address, descriptor count, descriptor flags) {
   cushim_core_open_call(name, false);
-  if (!address) return runtime_code(allocate(NULL, 0));
-  const cushim_status status = allocate_watched(allocate, address, decode_integer("count", count));
+  if (!address) return runtime_code(allocate(NULL, 0, flags));
+  const cushim_status status = allocate_or_nullify(allocate, address, decode_integer("count", count), flags);
   cushim_core_forget_own(*address); /* a hand-written binding may free it */
   return runtime_code(status);
 }

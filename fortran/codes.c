@@ -16,11 +16,12 @@ static const struct {
     [CUSHIM_NOT_READY] = {14, 600},     /* INTERNAL_ERROR, NotReady */
     [CUSHIM_UNAVAILABLE] = {1, 3},      /* NOT_INITIALIZED, InitializationError */
     [CUSHIM_DEVICE_ERROR] = {13, 999},  /* EXECUTION_FAILED, Unknown */
+    [CUSHIM_INVALID_GRAPH] = {7, 400},
 };
 
 int cublas_code(cushim_status status) { return codes[status].cublas; }
 
 int runtime_code(cushim_status status) {
-  const int from_cuda = status == CUSHIM_DEVICE_ERROR ? cushim_core_runtime_error() : 0;
+  const int from_cuda = status == CUSHIM_SUCCESS ? 0 : cushim_core_runtime_error();
   return from_cuda ? from_cuda : codes[status].runtime;
 }

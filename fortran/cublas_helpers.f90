@@ -2,6 +2,8 @@
 !> intent, because it may be an expression such as c_devptr(address).
 module cushim_cublas_helpers
   use, intrinsic :: iso_c_binding, only: c_int
+  use cushim_cublas_settings
+  use cushim_status_text, only: cublasGetStatusName, cublasGetStatusString
   use cushim_types, only: cublasHandle, cuda_stream_kind
   implicit none
   private
@@ -9,6 +11,12 @@ module cushim_cublas_helpers
   public :: cublasGetStream, cublasSetPointerMode, cublasGetPointerMode, cublasSetVector
   public :: cublasSetMatrix, cublasGetVector, cublasGetMatrix, cublasSetVectorAsync
   public :: cublasSetMatrixAsync, cublasGetVectorAsync, cublasGetMatrixAsync, cublasGetHandle
+  public :: cublasGetStatusName, cublasGetStatusString, cublasGetVersion, cublasSetWorkspace
+  public :: cublasSetMathMode, cublasGetMathMode, cublasSetAtomicsMode, cublasGetAtomicsMode
+  public :: CUBLAS_DEFAULT_MATH, CUBLAS_TENSOR_OP_MATH, CUBLAS_PEDANTIC_MATH
+  public :: CUBLAS_TF32_TENSOR_OP_MATH, CUBLAS_FP32_EMULATED_BF16X9_MATH
+  public :: CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION
+  public :: CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED
 
   interface
     function cublasInit() result(status) bind(C, name="cushim_f_init")

@@ -1,10 +1,12 @@
 !> What NVIDIA's modules lack.
 module cushim
   use, intrinsic :: iso_c_binding, only: c_ptr
+  use cushim_interop, only: cushim_acquire, cushim_native_handle, cushim_release
   use cushim_text, only: c_length, copy_text
   implicit none
   private
   public :: cushim_backend_name, cushim_last_error
+  public :: cushim_acquire, cushim_release, cushim_native_handle
 
   interface
     pure function backend_name_in_c() result(string) bind(C, name="cushim_backend_name")

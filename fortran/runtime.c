@@ -2,27 +2,9 @@
 #include "codes.h"
 #include "decode.h"
 
-static int get_integer(const char *name, cushim_status (*get)(int *), const char *output_name,
-                       descriptor output) {
-  int value = 0;
-  cushim_core_open_call(name, false);
-  check_integer_output(output_name, output);
-  const cushim_status status = get(&value);
-  if (status == CUSHIM_SUCCESS) store_integer(output, value);
-  return runtime_code(status);
-}
-
 static int on_stream(const char *name, cushim_status (*act)(cushim_stream), descriptor stream) {
   cushim_core_open_call(name, false);
   return runtime_code(act(decode_stream(stream)));
-}
-
-CUSHIM_API int cushim_f_get_device_count(descriptor count) {
-  return get_integer("cudaGetDeviceCount", cushim_get_device_count, "count", count);
-}
-
-CUSHIM_API int cushim_f_get_device(descriptor device) {
-  return get_integer("cudaGetDevice", cushim_get_device, "device", device);
 }
 
 CUSHIM_API int cushim_f_set_device(descriptor device) {
@@ -41,6 +23,48 @@ CUSHIM_API int cushim_f_stream_create(cushim_stream *stream) {
 CUSHIM_API int cushim_f_stream_create_with_flags(cushim_stream *stream, descriptor flags) {
   cushim_core_open_call("cudaStreamCreateWithFlags", false);
   return runtime_code(cushim_stream_create_with_flags(stream, decode_int("flags", flags)));
+}
+
+CUSHIM_API int cushim_f_stream_create_with_priority(cushim_stream *stream, descriptor flags, descriptor priority) {
+  cushim_core_open_call("cudaStreamCreateWithPriority", false);
+  return runtime_code(cushim_stream_create_with_priority(stream, decode_int("flags", flags), decode_int("priority", priority)));
+}
+
+CUSHIM_API int cushim_f_get_stream_priority_range(descriptor least, descriptor greatest) {
+  int lowest = 0, highest = 0;
+  cushim_core_open_call("cudaDeviceGetStreamPriorityRange", false);
+  check_integer_output("least", least);
+  check_integer_output("greatest", greatest);
+  const cushim_status status = cushim_device_get_stream_priority_range(&lowest, &highest);
+  if (status != CUSHIM_SUCCESS) return runtime_code(status);
+  store_integer(least, lowest);
+  store_integer(greatest, highest);
+  return 0;
+}
+
+static int ask_stream(const char *name, cushim_status (*ask)(cushim_stream, int *), descriptor stream, const char *output_name, descriptor output) {
+  int value = 0;
+  cushim_core_open_call(name, false);
+  check_integer_output(output_name, output);
+  const cushim_status status = ask(decode_stream(stream), &value);
+  if (status == CUSHIM_SUCCESS) store_integer(output, value);
+  return runtime_code(status);
+}
+
+static cushim_status get_signed_flags(cushim_stream stream, int *flags) {
+  return cushim_stream_get_flags(stream, (unsigned *)flags);
+}
+
+CUSHIM_API int cushim_f_stream_get_flags(descriptor stream, descriptor flags) {
+  return ask_stream("cudaStreamGetFlags", get_signed_flags, stream, "flags", flags);
+}
+
+CUSHIM_API int cushim_f_stream_get_priority(descriptor stream, descriptor priority) {
+  return ask_stream("cudaStreamGetPriority", cushim_stream_get_priority, stream, "priority", priority);
+}
+
+CUSHIM_API int cushim_f_stream_is_capturing(descriptor stream, descriptor capture_status) {
+  return ask_stream("cudaStreamIsCapturing", cushim_stream_is_capturing, stream, "capture_status", capture_status);
 }
 
 CUSHIM_API int cushim_f_stream_destroy(descriptor stream) {

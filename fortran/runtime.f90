@@ -9,7 +9,8 @@ module cushim_runtime
   public :: cudaStreamCreate, cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamSynchronize
   public :: cudaStreamQuery, cudaStreamWaitEvent, cudaEventCreate, cudaEventCreateWithFlags
   public :: cudaEventDestroy, cudaEventRecord, cudaEventSynchronize, cudaEventQuery
-  public :: cudaEventElapsedTime
+  public :: cudaEventElapsedTime, cudaStreamCreateWithPriority, cudaDeviceGetStreamPriorityRange
+  public :: cudaStreamGetFlags, cudaStreamGetPriority
 
   interface
     function cudaGetDeviceCount(count) result(status) bind(C, name="cushim_f_get_device_count")
@@ -54,6 +55,42 @@ module cushim_runtime
       type(*), intent(in) :: flags(..)
       integer(c_int) :: status
     end function cudaStreamCreateWithFlags
+
+    function cudaStreamCreateWithPriority(stream, flags, priority) result(status) &
+        bind(C, name="cushim_f_stream_create_with_priority")
+      import
+      implicit none
+      integer(cuda_stream_kind), intent(inout) :: stream
+      type(*), intent(in) :: flags(..)
+      type(*), intent(in) :: priority(..)
+      integer(c_int) :: status
+    end function cudaStreamCreateWithPriority
+
+    function cudaDeviceGetStreamPriorityRange(least, greatest) result(status) &
+        bind(C, name="cushim_f_get_stream_priority_range")
+      import
+      implicit none
+      type(*), intent(inout) :: least(..), greatest(..)
+      integer(c_int) :: status
+    end function cudaDeviceGetStreamPriorityRange
+
+    function cudaStreamGetFlags(stream, flags) result(status) &
+        bind(C, name="cushim_f_stream_get_flags")
+      import
+      implicit none
+      type(*), intent(in) :: stream(..)
+      type(*), intent(inout) :: flags(..)
+      integer(c_int) :: status
+    end function cudaStreamGetFlags
+
+    function cudaStreamGetPriority(stream, priority) result(status) &
+        bind(C, name="cushim_f_stream_get_priority")
+      import
+      implicit none
+      type(*), intent(in) :: stream(..)
+      type(*), intent(inout) :: priority(..)
+      integer(c_int) :: status
+    end function cudaStreamGetPriority
 
     function cudaStreamDestroy(stream) result(status) bind(C, name="cushim_f_stream_destroy")
       import

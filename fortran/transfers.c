@@ -3,12 +3,9 @@
 #include "copy.h"
 #include "core/transfer.h"
 
-/* gfortran passes c_loc(x) and a c_ptr variable in ways that cannot be told apart. */
 static void decode_arrays(decoded_ends *ends, descriptor from, descriptor to) {
-  if ((from->type == CFI_type_cptr && from->rank == 0) ||
-      (to->type == CFI_type_cptr && to->rank == 0))
-    cushim_core_fail(CUSHIM_INVALID_VALUE,
-                     "an argument is a c_ptr; pass the array, or c_devptr(address)");
+  refuse_c_ptr(from);
+  refuse_c_ptr(to);
   decode_ends(ends, described(from), described(to));
 }
 

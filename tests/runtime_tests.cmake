@@ -1,1 +1,17 @@
 # Tests of the runtime's wider surface: graphs, handle settings, and work from other runtimes.
+cushim_test(c/test_settings.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
+cushim_test(c/test_memory_kinds.c LINK cushim)
+also_unified(c.memory_kinds)
+cushim_test(fortran/test_queries.f90 LINK fortran_checks)
+cushim_test(fortran/test_memory_kinds.f90 LINK fortran_checks)
+cushim_test(fortran/test_graphs.f90 LINK fortran_checks)
+cushim_test(fortran/test_interop.f90 LINK fortran_checks)
+
+if(CUSHIM_CUDA)
+  cushim_test(gpu/test_graphs.cu LINK cushim)
+  cushim_test(gpu/test_capture_hazards.cu LINK cushim)
+  cushim_test(gpu/test_own_kernels.cu LINK cushim)
+  cushim_test(gpu/test_native_handle.c LINK cushim CUDA::cublas CUDA::cudart)
+  cushim_test(gpu/test_contexts.c LINK cushim CUDA::cudart)
+  cushim_test(gpu/test_hand_written_binding.f90 LINK fortran_checks CUDA::cublas CUDA::cudart)
+endif()
