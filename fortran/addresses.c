@@ -8,7 +8,8 @@ typedef struct c_devptr {
 
 CUSHIM_API int cushim_f_host_register(void *address, descriptor count, descriptor flags) {
   cushim_core_open_call("cudaHostRegister", false);
-  return runtime_code(cushim_host_register(address, decode_integer("count", count), decode_int("flags", flags)));
+  return runtime_code(
+      cushim_host_register(address, decode_integer("count", count), decode_int("flags", flags)));
 }
 
 CUSHIM_API int cushim_f_host_unregister(void *address) {

@@ -45,10 +45,12 @@ cushim_status allocate_pinned(void **pointer, int64_t bytes, descriptor flags) {
 }
 
 cushim_status allocate_managed(void **pointer, int64_t bytes, descriptor flags) {
-  return cushim_malloc_managed(pointer, bytes, flags ? decode_int("flags", flags) : CUSHIM_MEM_ATTACH_GLOBAL);
+  return cushim_malloc_managed(pointer, bytes,
+                               flags ? decode_int("flags", flags) : CUSHIM_MEM_ATTACH_GLOBAL);
 }
 
-static cushim_status allocate_or_nullify(allocator *allocate, void **memory, int64_t bytes, descriptor flags) {
+static cushim_status allocate_or_nullify(allocator *allocate, void **memory, int64_t bytes,
+                                         descriptor flags) {
   *memory = NULL; /* so that using it after a failure is refused as such */
   return allocate(memory, bytes, flags);
 }
@@ -62,7 +64,7 @@ static void point_at(CFI_cdesc_t *pointer, void *memory, const shape *asked) {
 }
 
 int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, descriptor count,
-descriptor lbounds, descriptor flags) {
+                   descriptor lbounds, descriptor flags) {
   cushim_core_open_call(name, false);
   shape asked = {.bytes = 0};
   decode_shape(pointer, count, lbounds, &asked);
@@ -73,10 +75,12 @@ descriptor lbounds, descriptor flags) {
   return runtime_code(status);
 }
 
-int allocate_address(const char *name, allocator *allocate, void **address, descriptor count, descriptor flags) {
+int allocate_address(const char *name, allocator *allocate, void **address, descriptor count,
+                     descriptor flags) {
   cushim_core_open_call(name, false);
   if (!address) return runtime_code(allocate(NULL, 0, flags));
-  const cushim_status status = allocate_or_nullify(allocate, address, decode_integer("count", count), flags);
+  const cushim_status status =
+      allocate_or_nullify(allocate, address, decode_integer("count", count), flags);
   cushim_core_forget_own(*address); /* a hand-written binding may free it */
   return runtime_code(status);
 }

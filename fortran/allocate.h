@@ -11,7 +11,8 @@ typedef cushim_status releaser(void *pointer);
 /* A pointer array counts elements, and an address counts bytes. */
 int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, descriptor count,
                    descriptor lbounds, descriptor flags);
-int allocate_address(const char *name, allocator *allocate, void **address, descriptor count, descriptor flags);
+int allocate_address(const char *name, allocator *allocate, void **address, descriptor count,
+                     descriptor flags);
 int release_array(const char *name, releaser *release, CFI_cdesc_t *pointer);
 int release_address(const char *name, releaser *release, void **address);
 

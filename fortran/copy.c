@@ -36,7 +36,8 @@ void decode_ends(decoded_ends *ends, given_end from, given_end to) {
 
 void refuse_c_ptr(descriptor data) {
   if (data->type == CFI_type_cptr && data->rank == 0)
-    cushim_core_fail(CUSHIM_INVALID_VALUE, "an argument is a c_ptr; pass the array, or c_devptr(address)");
+    cushim_core_fail(CUSHIM_INVALID_VALUE,
+                     "an argument is a c_ptr; pass the array, or c_devptr(address)");
 }
 
 /* The bytes of one of the things that cudaMemcpy counts. */
@@ -93,19 +94,25 @@ int copy_async(given_end dst, given_end src, descriptor count, descriptor kdir, 
   return run("cudaMemcpyAsync", dst, src, count, kdir, &queue);
 }
 
-static int run_2d(const char *name, given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width, descriptor height, descriptor kdir, const cushim_stream *stream) {
+static int run_2d(const char *name, given_end dst, descriptor dpitch, given_end src,
+                  descriptor spitch, descriptor width, descriptor height, descriptor kdir,
+                  const cushim_stream *stream) {
   decoded_ends both;
   decode_ends(&both, src, dst);
-  return runtime_code(cushim_core_transfer_2d(name, both.to, decode_integer("dpitch", dpitch), both.from, decode_integer("spitch", spitch),
-      decode_integer("width", width), decode_integer("height", height), counted_bytes(&both), decode_direction(kdir), stream));
+  return runtime_code(cushim_core_transfer_2d(
+      name, both.to, decode_integer("dpitch", dpitch), both.from, decode_integer("spitch", spitch),
+      decode_integer("width", width), decode_integer("height", height), counted_bytes(&both),
+      decode_direction(kdir), stream));
 }
 
-int copy_2d(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width, descriptor height, descriptor kdir) {
+int copy_2d(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width,
+            descriptor height, descriptor kdir) {
   cushim_core_open_call("cudaMemcpy2D", false);
   return run_2d("cudaMemcpy2D", dst, dpitch, src, spitch, width, height, kdir, NULL);
 }
 
-int copy_2d_async(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width, descriptor height, descriptor kdir, descriptor stream) {
+int copy_2d_async(given_end dst, descriptor dpitch, given_end src, descriptor spitch,
+                  descriptor width, descriptor height, descriptor kdir, descriptor stream) {
   cushim_core_open_call("cudaMemcpy2DAsync", false);
   cushim_stream queue = decode_last_two(&kdir, stream);
   return run_2d("cudaMemcpy2DAsync", dst, dpitch, src, spitch, width, height, kdir, &queue);

@@ -27,7 +27,9 @@ void refuse_c_ptr(descriptor data);
 
 int copy(given_end dst, given_end src, descriptor count, descriptor kdir);
 int copy_async(given_end dst, given_end src, descriptor count, descriptor kdir, descriptor stream);
-int copy_2d(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width, descriptor height, descriptor kdir);
-int copy_2d_async(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width, descriptor height, descriptor kdir, descriptor stream);
+int copy_2d(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width,
+            descriptor height, descriptor kdir);
+int copy_2d_async(given_end dst, descriptor dpitch, given_end src, descriptor spitch,
+                  descriptor width, descriptor height, descriptor kdir, descriptor stream);
 
 #endif

@@ -11,12 +11,14 @@ static cushim_status narrow_integer(descriptor value, int64_t bytes, char *patte
   const int64_t wide = decode_integer("value", value);
   const int64_t bound = bytes < 8 ? INT64_C(1) << (8 * bytes - 1) : 0;
   REQUIRE(!bound || (wide >= -bound && wide < (bytes == 1 ? 2 * bound : bound)),
-          "value = %" PRId64 " does not fit in %" PRId64 " bytes; pass a value of the array's kind", wide, bytes);
+          "value = %" PRId64 " does not fit in %" PRId64 " bytes; pass a value of the array's kind",
+          wide, bytes);
   store_integer(&(CFI_cdesc_t){.base_addr = pattern, .elem_len = bytes}, wide);
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status decode_pattern(const array *data, descriptor value, int64_t bytes, char *pattern) {
+static cushim_status decode_pattern(const array *data, descriptor value, int64_t bytes,
+                                    char *pattern) {
   if (data->type == TYPE_INTEGER) return narrow_integer(value, bytes, pattern);
   if (data->type == TYPE_OTHER) { /* addresses, or what lies at one: each byte gets the value */
     TRY(narrow_integer(value, 1, pattern));
@@ -36,7 +38,8 @@ static int run(given_end target, descriptor value, descriptor count, const cushi
   decode_lone_end(target, &data, &section);
   const int64_t bytes = larger(data.element_bytes, 1);
   if (data.data) decode_pattern(&data, value, bytes, pattern);
-  return runtime_code(cushim_core_fill(data, pattern, bytes, decode_integer("count", count), stream));
+  return runtime_code(
+      cushim_core_fill(data, pattern, bytes, decode_integer("count", count), stream));
 }
 
 int fill(given_end target, descriptor value, descriptor count) {

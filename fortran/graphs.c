@@ -12,7 +12,8 @@ CUSHIM_API int cushim_f_stream_end_capture(descriptor stream, cushim_graph *grap
   return runtime_code(cushim_stream_end_capture(decode_stream(stream), graph));
 }
 
-CUSHIM_API int cushim_f_graph_instantiate(cushim_graph_exec *exec, const cushim_graph *graph, descriptor flags) {
+CUSHIM_API int cushim_f_graph_instantiate(cushim_graph_exec *exec, const cushim_graph *graph,
+                                          descriptor flags) {
   cushim_core_open_call("cudaGraphInstantiate", false);
   return runtime_code(cushim_graph_instantiate(exec, *graph, decode_int("flags", flags)));
 }

@@ -41,7 +41,8 @@ CUSHIM_API int cushim_f_set_pointer_mode(const cushim_handle *handle, descriptor
   return cublas_code(cushim_set_pointer_mode(*handle, decode_int("mode", mode)));
 }
 
-static int get_setting(const char *name, cushim_status (*get)(cushim_handle, int *), cushim_handle handle, const char *output_name, descriptor output) {
+static int get_setting(const char *name, cushim_status (*get)(cushim_handle, int *),
+                       cushim_handle handle, const char *output_name, descriptor output) {
   int value = 0;
   cushim_core_open_call(name, false);
   check_integer_output(output_name, output);
@@ -83,7 +84,8 @@ CUSHIM_API int cushim_f_get_version(const cushim_handle *handle, descriptor vers
   return get_setting("cublasGetVersion", cushim_get_version, *handle, "version", version);
 }
 
-CUSHIM_API int cushim_f_set_workspace(const cushim_handle *handle, descriptor workspace, descriptor bytes) {
+CUSHIM_API int cushim_f_set_workspace(const cushim_handle *handle, descriptor workspace,
+                                      descriptor bytes) {
   array decoded;
   lattice section;
   cushim_core_open_call("cublasSetWorkspace", false);

@@ -34,7 +34,8 @@ CUSHIM_API int cushim_f_get_device_properties(descriptor prop, descriptor device
   cushim_device_prop found;
   cushim_core_open_call("cudaGetDeviceProperties", false);
   if (prop->rank != 0 || prop->elem_len != sizeof found || !prop->base_addr)
-    cushim_core_fail(CUSHIM_INVALID_VALUE, "prop has the wrong type; pass one type(cudaDeviceProp)");
+    cushim_core_fail(CUSHIM_INVALID_VALUE,
+                     "prop has the wrong type; pass one type(cudaDeviceProp)");
   const cushim_status status = cushim_get_device_properties(&found, decode_int("device", device));
   if (status != CUSHIM_SUCCESS) return runtime_code(status);
   const size_t letters = strnlen(found.name, sizeof found.name);
@@ -48,4 +49,6 @@ CUSHIM_API int cushim_f_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) 
 }
 
 CUSHIM_API int cushim_f_get_last_error(void) { return runtime_code(cushim_get_last_error()); }
-CUSHIM_API int cushim_f_peek_at_last_error(void) { return runtime_code(cushim_peek_at_last_error()); }
+CUSHIM_API int cushim_f_peek_at_last_error(void) {
+  return runtime_code(cushim_peek_at_last_error());
+}

@@ -25,9 +25,11 @@ CUSHIM_API int cushim_f_stream_create_with_flags(cushim_stream *stream, descript
   return runtime_code(cushim_stream_create_with_flags(stream, decode_int("flags", flags)));
 }
 
-CUSHIM_API int cushim_f_stream_create_with_priority(cushim_stream *stream, descriptor flags, descriptor priority) {
+CUSHIM_API int cushim_f_stream_create_with_priority(cushim_stream *stream, descriptor flags,
+                                                    descriptor priority) {
   cushim_core_open_call("cudaStreamCreateWithPriority", false);
-  return runtime_code(cushim_stream_create_with_priority(stream, decode_int("flags", flags), decode_int("priority", priority)));
+  return runtime_code(cushim_stream_create_with_priority(stream, decode_int("flags", flags),
+                                                         decode_int("priority", priority)));
 }
 
 CUSHIM_API int cushim_f_get_stream_priority_range(descriptor least, descriptor greatest) {
@@ -42,7 +44,8 @@ CUSHIM_API int cushim_f_get_stream_priority_range(descriptor least, descriptor g
   return 0;
 }
 
-static int ask_stream(const char *name, cushim_status (*ask)(cushim_stream, int *), descriptor stream, const char *output_name, descriptor output) {
+static int ask_stream(const char *name, cushim_status (*ask)(cushim_stream, int *),
+                      descriptor stream, const char *output_name, descriptor output) {
   int value = 0;
   cushim_core_open_call(name, false);
   check_integer_output(output_name, output);
@@ -60,11 +63,13 @@ CUSHIM_API int cushim_f_stream_get_flags(descriptor stream, descriptor flags) {
 }
 
 CUSHIM_API int cushim_f_stream_get_priority(descriptor stream, descriptor priority) {
-  return ask_stream("cudaStreamGetPriority", cushim_stream_get_priority, stream, "priority", priority);
+  return ask_stream("cudaStreamGetPriority", cushim_stream_get_priority, stream, "priority",
+                    priority);
 }
 
 CUSHIM_API int cushim_f_stream_is_capturing(descriptor stream, descriptor capture_status) {
-  return ask_stream("cudaStreamIsCapturing", cushim_stream_is_capturing, stream, "capture_status", capture_status);
+  return ask_stream("cudaStreamIsCapturing", cushim_stream_is_capturing, stream, "capture_status",
+                    capture_status);
 }
 
 CUSHIM_API int cushim_f_stream_destroy(descriptor stream) {

@@ -172,7 +172,8 @@ CUSHIM_API cushim_status cushim_native_handle(cushim_handle handle, struct cubla
 
 CUSHIM_API cushim_status cushim_stream_create(cushim_stream *stream);
 CUSHIM_API cushim_status cushim_stream_create_with_flags(cushim_stream *stream, unsigned flags);
-CUSHIM_API cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags, int priority);
+CUSHIM_API cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags,
+                                                            int priority);
 CUSHIM_API cushim_status cushim_device_get_stream_priority_range(int *least, int *greatest);
 CUSHIM_API cushim_status cushim_stream_get_flags(cushim_stream stream, unsigned *flags);
 CUSHIM_API cushim_status cushim_stream_get_priority(cushim_stream stream, int *priority);
@@ -196,7 +197,8 @@ CUSHIM_API cushim_status cushim_event_elapsed_time(float *milliseconds, cushim_e
 CUSHIM_API cushim_status cushim_stream_begin_capture(cushim_stream stream, int mode);
 CUSHIM_API cushim_status cushim_stream_end_capture(cushim_stream stream, cushim_graph *graph);
 CUSHIM_API cushim_status cushim_stream_is_capturing(cushim_stream stream, int *capture_status);
-CUSHIM_API cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph, uint64_t flags);
+CUSHIM_API cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph,
+                                                  uint64_t flags);
 /* The graph follows all earlier calls and precedes all later ones, on every stream. */
 CUSHIM_API cushim_status cushim_graph_launch(cushim_graph_exec exec, cushim_stream stream);
 CUSHIM_API cushim_status cushim_graph_destroy(cushim_graph graph);
@@ -215,7 +217,8 @@ CUSHIM_API cushim_status cushim_host_unregister(void *pointer);
 CUSHIM_API cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes);
 
 CUSHIM_API cushim_status cushim_memset(void *pointer, int value, int64_t bytes);
-CUSHIM_API cushim_status cushim_memset_async(void *pointer, int value, int64_t bytes, cushim_stream stream);
+CUSHIM_API cushim_status cushim_memset_async(void *pointer, int value, int64_t bytes,
+                                             cushim_stream stream);
 
 /* Work that other code queues on `stream` between these two is ordered as one cushim call that
  * reads and writes the bytes. On the CPU back end the host may touch them in between. */
@@ -228,8 +231,12 @@ CUSHIM_API cushim_status cushim_memcpy(void *dst, const void *src, int64_t bytes
                                        cushim_memcpy_kind kind);
 CUSHIM_API cushim_status cushim_memcpy_async(void *dst, const void *src, int64_t bytes,
                                              cushim_memcpy_kind kind, cushim_stream stream);
-CUSHIM_API cushim_status cushim_memcpy_2d(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind);
-CUSHIM_API cushim_status cushim_memcpy_2d_async(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind, cushim_stream stream);
+CUSHIM_API cushim_status cushim_memcpy_2d(void *dst, int64_t dpitch, const void *src,
+                                          int64_t spitch, int64_t width, int64_t height,
+                                          cushim_memcpy_kind kind);
+CUSHIM_API cushim_status cushim_memcpy_2d_async(void *dst, int64_t dpitch, const void *src,
+                                                int64_t spitch, int64_t width, int64_t height,
+                                                cushim_memcpy_kind kind, cushim_stream stream);
 
 CUSHIM_API cushim_status cushim_set_vector(int64_t n, int64_t elem_size, const void *x,
                                            int64_t incx, void *y, int64_t incy);

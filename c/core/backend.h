@@ -30,7 +30,8 @@ typedef struct stream_traits {
 
 typedef enum component { COMPONENT_DRIVER, COMPONENT_RUNTIME, COMPONENT_BLAS } component;
 
-/* What the program has set on a handle, beyond its stream and pointer mode. Zeroed, the defaults. */
+/* What the program has set on a handle, beyond its stream and pointer mode. Zeroed, the defaults.
+ */
 typedef struct engine_settings {
   int math_mode, atomics_mode;
   bool has_workspace;
@@ -71,7 +72,8 @@ typedef struct backend_table {
   const char *(*error_text)(int code, bool as_name); /* NULL if it has none */
 
   cushim_status (*allocate)(memory_kind kind, int64_t bytes, void **pointer);
-  cushim_status (*allocate_with_flags)(memory_kind kind, int64_t bytes, unsigned flags, void **pointer);
+  cushim_status (*allocate_with_flags)(memory_kind kind, int64_t bytes, unsigned flags,
+                                       void **pointer);
   cushim_status (*release)(memory_kind kind, void *pointer);
   cushim_status (*pin)(void *start, int64_t bytes, unsigned flags);
   cushim_status (*unpin)(void *start);
@@ -119,7 +121,7 @@ typedef struct backend_table {
   /* Gives the library's handle the target's stream and pointer mode, to keep between calls. */
   cushim_status (*lend_engine)(const blas_target *target, struct cublasContext **native);
   void (*reset_engine)(void *engine); /* calls no library, so a thread that is ending may */
-  int64_t longest_vector;                        /* the largest index that BLAS can hold */
+  int64_t longest_vector;             /* the largest index that BLAS can hold */
   const blas_table *blas;
 } backend_table;
 

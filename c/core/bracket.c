@@ -8,7 +8,8 @@
 #include "core/operand.h"
 #include "core/order.h"
 
-static cushim_status choose_stream(const cushim_stream *given, const cushim_handle *handle, stream **queue) {
+static cushim_status choose_stream(const cushim_stream *given, const cushim_handle *handle,
+                                   stream **queue) {
   if (given) return stream_find(*given, NULL, queue);
   handle_view view;
   TRY(handle_view_of(handle, &view));
@@ -18,10 +19,12 @@ static cushim_status choose_stream(const cushim_stream *given, const cushim_hand
 static cushim_status order_bracket(bool begins, const operand *checked, stream *queue) {
   TRY(order_begin(queue, &checked->access, 1));
   const bool on_device = checked->place.kind == MEMORY_DEVICE;
-  return order_end(queue, on_device ? backend->expose(checked->place.base, begins) : CUSHIM_SUCCESS);
+  return order_end(queue,
+                   on_device ? backend->expose(checked->place.base, begins) : CUSHIM_SUCCESS);
 }
 
-static cushim_status bracket(bool begins, const array *x, int64_t bytes, const cushim_stream *given, const cushim_handle *handle) {
+static cushim_status bracket(bool begins, const array *x, int64_t bytes, const cushim_stream *given,
+                             const cushim_handle *handle) {
   stream *queue = NULL;
   TRY(choose_stream(given, handle, &queue));
   TRY(check_size("the size", bytes));
@@ -38,7 +41,8 @@ static cushim_status bracket(bool begins, const array *x, int64_t bytes, const c
   return status;
 }
 
-cushim_status cushim_core_bracket(bool begins, array x, int64_t bytes, const cushim_stream *stream, const cushim_handle *handle) {
+cushim_status cushim_core_bracket(bool begins, array x, int64_t bytes, const cushim_stream *stream,
+                                  const cushim_handle *handle) {
   return API_CALL(bracket_name(begins), bracket(begins, &x, bytes, stream, handle));
 }
 

@@ -45,9 +45,10 @@ cushim_status capture_of(const stream *queue, uint64_t *capture) {
   else if (queue->native)
     return backend->capture_of(queue->native, capture);
   else if (open_captures > 0 && capture_bars_legacy_stream())
-    return FAIL_AS(RUNTIME_CAPTURE_IMPLICIT, CUSHIM_NOT_SUPPORTED,
-                   "this call uses stream 0, which CUDA bars while a blocking stream is being "
-                   "captured; give it the captured stream, or create that with cudaStreamNonBlocking");
+    return FAIL_AS(
+        RUNTIME_CAPTURE_IMPLICIT, CUSHIM_NOT_SUPPORTED,
+        "this call uses stream 0, which CUDA bars while a blocking stream is being "
+        "captured; give it the captured stream, or create that with cudaStreamNonBlocking");
   return CUSHIM_SUCCESS;
 }
 
@@ -56,7 +57,8 @@ cushim_status capture_require_ended(const stream *queue) {
   TRY(capture_of(queue, &capture));
   if (!capture) return CUSHIM_SUCCESS;
   return FAIL_AS(RUNTIME_CAPTURE_UNSUPPORTED, CUSHIM_NOT_SUPPORTED,
-                 "stream = %p is being captured; call cudaStreamEndCapture first", (void *)queue->native);
+                 "stream = %p is being captured; call cudaStreamEndCapture first",
+                 (void *)queue->native);
 }
 
 /* A foreign stream may have been destroyed, so it cannot be asked. */

@@ -1,5 +1,6 @@
 /* Orders the calls of one graph capture, whoever began it, among themselves. Nothing in a capture
- * runs until its graph is launched, so it has a tracker of its own, and waits for nothing outside. */
+ * runs until its graph is launched, so it has a tracker of its own, and waits for nothing outside.
+ */
 #ifndef CUSHIM_CORE_CAPTURE_H
 #define CUSHIM_CORE_CAPTURE_H
 
@@ -24,7 +25,8 @@ cushim_status capture_require_none(const context *current);
 cushim_status capture_begin(stream *queue, int mode);
 cushim_status capture_end(stream *queue, void **graph);
 
-/* Sets queue->branch until capture_leave, which passes on `status`. The caller holds `launching`. */
+/* Sets queue->branch until capture_leave, which passes on `status`. The caller holds `launching`.
+ */
 cushim_status capture_enter(stream *queue, uint64_t capture);
 cushim_status capture_leave(stream *queue, cushim_status status);
 

@@ -54,9 +54,10 @@ static cushim_status bounce_piece(const copy_job *job, const stream *queue, cons
 }
 
 static cushim_status copy_by_bouncing(const copy_job *job, stream *queue) {
-  REQUIRE_OR(CUSHIM_NOT_SUPPORTED, !queue->branch,
-             "the host would have to pack this ordinary array, which a graph that is being captured "
-             "cannot repeat; allocate it with cudaMallocHost");
+  REQUIRE_OR(
+      CUSHIM_NOT_SUPPORTED, !queue->branch,
+      "the host would have to pack this ordinary array, which a graph that is being captured "
+      "cannot repeat; allocate it with cudaMallocHost");
   stream_scratch *scratch = NULL;
   TRY(stream_get_scratch(queue, &scratch));
   layout area;

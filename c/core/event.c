@@ -93,7 +93,8 @@ static cushim_status count_recordings(const char *name, event *marker, uint64_t 
   if (!captured) return CUSHIM_SUCCESS;
   return FAIL_AS(RUNTIME_CAPTURED_EVENT, CUSHIM_INVALID_EVENT,
                  "%s was last recorded in a capture, where it only orders streams; record it "
-                 "after cudaGraphLaunch", name);
+                 "after cudaGraphLaunch",
+                 name);
 }
 
 static cushim_status finish_event(cushim_event token, bool wait) {

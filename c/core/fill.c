@@ -24,7 +24,8 @@ static cushim_status write_values(const fill_job *job, stream *queue) {
     return backend->fill(queue->native, to.base, (unsigned char)job->value[0], bytes);
   stream_scratch *scratch = NULL;
   TRY(stream_get_scratch(queue, &scratch));
-  const layout from = {.base = (char *)scratch->scalars, .walk = {width, 1, {{job->asked.rows, 0}}}};
+  const layout from = {.base = (char *)scratch->scalars,
+                       .walk = {width, 1, {{job->asked.rows, 0}}}};
   TRY(backend->store(queue->native, from.base, job->value, width));
   return backend->rearrange(queue->native, &to, 0, &from, 0, bytes);
 }
@@ -56,8 +57,10 @@ static cushim_status fill(const fill_job *job) {
   return status;
 }
 
-cushim_status cushim_core_fill(array data, const void *value, int64_t value_bytes, int64_t count, const cushim_stream *stream) {
-  const fill_job job = {data, {EXTENT_RUN, "devptr", NULL, value_bytes, count, 1, 0}, value, stream};
+cushim_status cushim_core_fill(array data, const void *value, int64_t value_bytes, int64_t count,
+                               const cushim_stream *stream) {
+  const fill_job job = {
+      data, {EXTENT_RUN, "devptr", NULL, value_bytes, count, 1, 0}, value, stream};
   return API_CALL(stream ? "cudaMemsetAsync" : "cudaMemset", fill(&job));
 }
 

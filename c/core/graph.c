@@ -12,8 +12,12 @@ typedef struct graph_object {
 
 static token_pool graph_pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 static token_pool exec_pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
-static const token_kind graphs = {"graph", "cudaStreamEndCapture", CUSHIM_INVALID_GRAPH, 0xC56A, sizeof(graph_object), NULL, &graph_pool};
-static const token_kind execs = {"exec", "cudaGraphInstantiate", CUSHIM_INVALID_GRAPH, 0xC56E, sizeof(graph_object), NULL, &exec_pool};
+static const token_kind graphs = {"graph",    "cudaStreamEndCapture", CUSHIM_INVALID_GRAPH,
+                                  0xC56A,     sizeof(graph_object),   NULL,
+                                  &graph_pool};
+static const token_kind execs = {"exec",    "cudaGraphInstantiate", CUSHIM_INVALID_GRAPH,
+                                 0xC56E,    sizeof(graph_object),   NULL,
+                                 &exec_pool};
 
 static cushim_status find_object(const token_kind *kind, const void *token, graph_object **found) {
   pooled *object = NULL;
@@ -23,11 +27,13 @@ static cushim_status find_object(const token_kind *kind, const void *token, grap
 }
 
 static cushim_status destroy_native(const token_kind *kind, void *native) {
-  return kind == &graphs ? backend->graphs->destroy_graph(native) : backend->graphs->destroy_exec(native);
+  return kind == &graphs ? backend->graphs->destroy_graph(native)
+                         : backend->graphs->destroy_exec(native);
 }
 
 /* Takes over `native`, also when it fails. */
-static cushim_status issue(const token_kind *kind, const context *home, void *native, void **token) {
+static cushim_status issue(const token_kind *kind, const context *home, void *native,
+                           void **token) {
   pooled *object = NULL;
   const cushim_status status = token_take(kind, home, &object);
   if (status != CUSHIM_SUCCESS) destroy_native(kind, native);
@@ -53,7 +59,8 @@ static cushim_status begin_capture(cushim_stream native, int mode) {
   REQUIRE_OR(CUSHIM_INVALID_STREAM, queue->native,
              "stream 0 cannot be captured; pass a stream from cudaStreamCreate");
   REQUIRE_OR(CUSHIM_NOT_SUPPORTED, backend->graphs,
-             "the %s back end has no graphs; make the calls directly, or use the cuda back end", backend->name);
+             "the %s back end has no graphs; make the calls directly, or use the cuda back end",
+             backend->name);
   void *previous = context_enter(queue->context);
   const cushim_status status = order_begin_capture(queue, mode);
   context_leave(queue->context, previous);
@@ -69,7 +76,8 @@ static cushim_status end_capture(cushim_stream native, cushim_graph *graph) {
   TRY(capture_of(queue, &capture));
   if (!capture)
     return FAIL_AS(RUNTIME_ILLEGAL_STATE, CUSHIM_INVALID_STREAM,
-                   "stream = %p is not being captured; call cudaStreamBeginCapture first", (void *)native);
+                   "stream = %p is not being captured; call cudaStreamBeginCapture first",
+                   (void *)native);
   latch_take(&queue->launching);
   const cushim_status status = capture_end(queue, &captured);
   latch_release(&queue->launching);
@@ -84,7 +92,8 @@ static cushim_status is_capturing(cushim_stream native, int *capture_status) {
   REQUIRE_OUTPUT(capture_status);
   TRY(stream_find(native, NULL, &queue));
   *capture_status = CUSHIM_STREAM_CAPTURE_STATUS_NONE;
-  return backend->graphs && queue->native ? backend->graphs->capture_status(native, capture_status) : CUSHIM_SUCCESS;
+  return backend->graphs && queue->native ? backend->graphs->capture_status(native, capture_status)
+                                          : CUSHIM_SUCCESS;
 }
 
 static cushim_status instantiate(cushim_graph_exec *exec, cushim_graph graph, uint64_t flags) {
@@ -131,7 +140,8 @@ cushim_status cushim_stream_is_capturing(cushim_stream stream, int *capture_stat
   return API_CALL("cudaStreamIsCapturing", is_capturing(stream, capture_status));
 }
 
-cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph, uint64_t flags) {
+cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph,
+                                       uint64_t flags) {
   return API_CALL("cudaGraphInstantiate", instantiate(exec, graph, flags));
 }
 

@@ -23,10 +23,12 @@ static cushim_status explain_shortage(memory_kind kind, int64_t bytes, const con
 }
 
 static cushim_status check_flags(memory_kind kind, unsigned flags) {
-  REQUIRE(kind != MEMORY_MANAGED || flags == CUSHIM_MEM_ATTACH_GLOBAL || flags == CUSHIM_MEM_ATTACH_HOST,
+  REQUIRE(kind != MEMORY_MANAGED || flags == CUSHIM_MEM_ATTACH_GLOBAL ||
+              flags == CUSHIM_MEM_ATTACH_HOST,
           "flags = %d; pass cudaMemAttachGlobal or cudaMemAttachHost", (int)flags);
   REQUIRE(flags < 2 * CUSHIM_HOST_ALLOC_WRITE_COMBINED,
-          "flags = %d; pass cudaHostAllocDefault, or a sum of the other cudaHostAlloc constants", (int)flags);
+          "flags = %d; pass cudaHostAllocDefault, or a sum of the other cudaHostAlloc constants",
+          (int)flags);
   return CUSHIM_SUCCESS;
 }
 
@@ -40,7 +42,9 @@ static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes, u
   /* The driver would pin page after page until the host ran out. */
   if (kind == MEMORY_PINNED && bytes > host_memory_bytes())
     return explain_shortage(kind, bytes, current);
-  const cushim_status status = bytes == 0 ? CUSHIM_SUCCESS : flags ? backend->allocate_with_flags(kind, bytes, flags, &memory) : backend->allocate(kind, bytes, &memory);
+  const cushim_status status = bytes == 0 ? CUSHIM_SUCCESS
+                               : flags ? backend->allocate_with_flags(kind, bytes, flags, &memory)
+                                       : backend->allocate(kind, bytes, &memory);
   TRY(status == CUSHIM_OUT_OF_MEMORY ? explain_shortage(kind, bytes, current) : status);
   if (memory && kind == MEMORY_DEVICE) place_remember_own(memory, bytes, current->device);
   *pointer = memory;
@@ -75,18 +79,23 @@ static cushim_status release(bool pinned, void *pointer) {
 static cushim_status pin(char *pointer, int64_t bytes, unsigned flags) {
   REQUIRE(pointer, "the address is a null pointer; allocate the array first");
   REQUIRE(bytes > 0 && bytes <= host_memory_bytes(),
-          "the size is %" PRId64 " bytes; it must be from 1 to %" PRId64 ", the host's memory", bytes, host_memory_bytes());
-  REQUIRE(flags < 2 * CUSHIM_HOST_REGISTER_READ_ONLY,
-          "flags = %d; pass cudaHostRegisterDefault, or a sum of the other cudaHostRegister constants", (int)flags);
+          "the size is %" PRId64 " bytes; it must be from 1 to %" PRId64 ", the host's memory",
+          bytes, host_memory_bytes());
+  REQUIRE(
+      flags < 2 * CUSHIM_HOST_REGISTER_READ_ONLY,
+      "flags = %d; pass cudaHostRegisterDefault, or a sum of the other cudaHostRegister constants",
+      (int)flags);
   const context *current = NULL;
   TRY(context_current(&current));
   const memory_kind kind = place_of(pointer).kind;
   if (kind == MEMORY_PINNED)
     return FAIL_AS(RUNTIME_ALREADY_REGISTERED, CUSHIM_INVALID_VALUE,
                    "%p is pinned already; use it as it is", (void *)pointer);
-  REQUIRE(kind == MEMORY_ORDINARY, "%p is %s; pass ordinary host memory", (void *)pointer, memory_kind_name(kind));
+  REQUIRE(kind == MEMORY_ORDINARY, "%p is %s; pass ordinary host memory", (void *)pointer,
+          memory_kind_name(kind));
   REQUIRE(cushim_core_address_is_readable(pointer + bytes - 1),
-          "the size is %" PRId64 " bytes, which run past the end of the host memory at %p", bytes, (void *)pointer);
+          "the size is %" PRId64 " bytes, which run past the end of the host memory at %p", bytes,
+          (void *)pointer);
   return backend->pin(pointer, bytes, flags);
 }
 
@@ -94,7 +103,8 @@ static cushim_status unpin(void *pointer) {
   const place found = place_of(pointer);
   if (found.kind != MEMORY_PINNED)
     return FAIL_AS(RUNTIME_NOT_REGISTERED, CUSHIM_INVALID_VALUE,
-                   "%p is not registered; pass the address that cudaHostRegister was given, once", pointer);
+                   "%p is not registered; pass the address that cudaHostRegister was given, once",
+                   pointer);
   TRY(finish_with(&found, pointer));
   return backend->unpin(pointer);
 }

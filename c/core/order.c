@@ -24,7 +24,8 @@ typedef enum stream_knowledge { KNOWN_LIVE, MAYBE_CAPTURED } stream_knowledge;
 
 /* Records the stream's event, unless it covers `ticket` already. Everything up to `launched` has
  * reached the back end. */
-static cushim_status mark(stream *source, uint64_t ticket, uint64_t launched, stream_knowledge known) {
+static cushim_status mark(stream *source, uint64_t ticket, uint64_t launched,
+                          stream_knowledge known) {
   cushim_status status = CUSHIM_SUCCESS;
   latch_take(&source->marking);
   if (source->mark_covers < ticket) {
@@ -41,7 +42,8 @@ static cushim_status mark(stream *source, uint64_t ticket, uint64_t launched, st
 /* For a stream that is about to be captured. A blocking one takes the legacy stream with it. */
 static cushim_status mark_before_capture(stream *queue) {
   TRY(mark(queue, queue->timeline.last, queue->timeline.last, KNOWN_LIVE));
-  if (queue->traits.flags != CUSHIM_STREAM_DEFAULT || capture_bars_legacy_stream()) return CUSHIM_SUCCESS;
+  if (queue->traits.flags != CUSHIM_STREAM_DEFAULT || capture_bars_legacy_stream())
+    return CUSHIM_SUCCESS;
   stream *legacy = NULL;
   TRY(stream_find(NULL, queue->context, &legacy));
   const uint64_t launched = atomic_load(&legacy->launched);
@@ -98,7 +100,8 @@ static cushim_status add_call(stream *queue, const memory_access *accesses, int 
 
 cushim_status order_begin(stream *queue, const memory_access *accesses, int count) {
   TRY(take(queue));
-  const cushim_status status = queue->branch ? capture_add_call(queue, accesses, count) : add_call(queue, accesses, count);
+  const cushim_status status =
+      queue->branch ? capture_add_call(queue, accesses, count) : add_call(queue, accesses, count);
   return status == CUSHIM_SUCCESS ? status : order_end(queue, status);
 }
 
@@ -143,7 +146,8 @@ cushim_status order_begin_capture(stream *queue, int mode) {
   if (queue->branch)
     return order_end(queue, FAIL_AS(RUNTIME_ILLEGAL_STATE, CUSHIM_INVALID_STREAM,
                                     "stream = %p is being captured already; call "
-                                    "cudaStreamEndCapture first", (void *)queue->native));
+                                    "cudaStreamEndCapture first",
+                                    (void *)queue->native));
   const cushim_status status = mark_before_capture(queue);
   return let_go(queue, status == CUSHIM_SUCCESS ? capture_begin(queue, mode) : status);
 }

@@ -116,7 +116,8 @@ static cushim_status find_live(const void *key, cushim_stream native, stream **f
   return register_as(key, native, STREAM_FOREIGN, found);
 }
 
-static cushim_status find_by_key(const void *key, cushim_stream native, const context *home, stream **found) {
+static cushim_status find_by_key(const void *key, cushim_stream native, const context *home,
+                                 stream **found) {
   bool met = false;
   for (*found = atomic_load(bucket_of(key)); *found; *found = (*found)->next_known) {
     if ((*found)->key != key) continue;

@@ -130,7 +130,8 @@ cushim_status cushim_stream_create_with_flags(cushim_stream *stream, unsigned fl
   return API_CALL("cudaStreamCreateWithFlags", create_stream(stream, flags, 0));
 }
 
-cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags, int priority) {
+cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags,
+                                                 int priority) {
   return API_CALL("cudaStreamCreateWithPriority", create_stream(stream, flags, priority));
 }
 

@@ -129,7 +129,8 @@ static cushim_status order_and_copy(const transfer *job, const copy_job *copy, s
   TRY(order_begin(queue, accesses, count));
   const bool captured = queue->branch != NULL;
   TRY(order_end(queue, copy_run(copy, queue)));
-  return !captured && must_finish(job, queue->context) ? order_finish_stream(queue, true) : CUSHIM_SUCCESS;
+  return !captured && must_finish(job, queue->context) ? order_finish_stream(queue, true)
+                                                       : CUSHIM_SUCCESS;
 }
 
 static bool same_layout(const layout *a, const layout *b) {
@@ -247,10 +248,14 @@ cushim_status cushim_core_transfer_run(const char *name, array dst, array src, i
   return API_CALL(name, run_memcpy(&job));
 }
 
-cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src, int64_t spitch, int64_t width, int64_t height, int64_t elem_size, cushim_memcpy_kind kind, const cushim_stream *stream) {
-  transfer job = {{.data = src, .asked = {EXTENT_MATRIX, "src", "spitch", elem_size, width, height, spitch}},
-                  {.data = dst, .asked = {EXTENT_MATRIX, "dst", "dpitch", elem_size, width, height, dpitch}},
-                  kind,
-                  stream};
+cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src,
+                                      int64_t spitch, int64_t width, int64_t height,
+                                      int64_t elem_size, cushim_memcpy_kind kind,
+                                      const cushim_stream *stream) {
+  transfer job = {
+      {.data = src, .asked = {EXTENT_MATRIX, "src", "spitch", elem_size, width, height, spitch}},
+      {.data = dst, .asked = {EXTENT_MATRIX, "dst", "dpitch", elem_size, width, height, dpitch}},
+      kind,
+      stream};
   return API_CALL(name, run_memcpy_2d(&job));
 }

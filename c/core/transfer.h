@@ -19,6 +19,10 @@ CUSHIM_API cushim_status cushim_core_transfer_run(const char *name, array dst, a
                                                   int64_t count, int64_t elem_size,
                                                   cushim_memcpy_kind kind,
                                                   const cushim_stream *stream);
-CUSHIM_API cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src, int64_t spitch, int64_t width, int64_t height, int64_t elem_size, cushim_memcpy_kind kind, const cushim_stream *stream);
+CUSHIM_API cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch,
+                                                 array src, int64_t spitch, int64_t width,
+                                                 int64_t height, int64_t elem_size,
+                                                 cushim_memcpy_kind kind,
+                                                 const cushim_stream *stream);
 
 #endif

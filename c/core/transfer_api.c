@@ -61,10 +61,15 @@ cushim_status cushim_get_matrix_async(int64_t rows, int64_t cols, int64_t elem_s
                                      cols, elem_size, array_at(a), lda, array_at(b), ldb, &stream);
 }
 
-cushim_status cushim_memcpy_2d(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind) {
-  return cushim_core_transfer_2d("cudaMemcpy2D", array_at(dst), dpitch, array_at(src), spitch, width, height, 1, kind, NULL);
+cushim_status cushim_memcpy_2d(void *dst, int64_t dpitch, const void *src, int64_t spitch,
+                               int64_t width, int64_t height, cushim_memcpy_kind kind) {
+  return cushim_core_transfer_2d("cudaMemcpy2D", array_at(dst), dpitch, array_at(src), spitch,
+                                 width, height, 1, kind, NULL);
 }
 
-cushim_status cushim_memcpy_2d_async(void *dst, int64_t dpitch, const void *src, int64_t spitch, int64_t width, int64_t height, cushim_memcpy_kind kind, cushim_stream stream) {
-  return cushim_core_transfer_2d("cudaMemcpy2DAsync", array_at(dst), dpitch, array_at(src), spitch, width, height, 1, kind, &stream);
+cushim_status cushim_memcpy_2d_async(void *dst, int64_t dpitch, const void *src, int64_t spitch,
+                                     int64_t width, int64_t height, cushim_memcpy_kind kind,
+                                     cushim_stream stream) {
+  return cushim_core_transfer_2d("cudaMemcpy2DAsync", array_at(dst), dpitch, array_at(src), spitch,
+                                 width, height, 1, kind, &stream);
 }

@@ -41,7 +41,8 @@ static cushim_status read_settings(cushim_handle handle, engine_settings *settin
 }
 
 static cushim_status set_math_mode(cushim_handle handle, int mode) {
-  const unsigned additions = CUSHIM_FP64_EMULATED_FIXEDPOINT_MATH | CUSHIM_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+  const unsigned additions =
+      CUSHIM_FP64_EMULATED_FIXEDPOINT_MATH | CUSHIM_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
   handle_view view;
   TRY(handle_view_of(&handle, &view));
   REQUIRE(((unsigned)mode & ~additions) <= CUSHIM_FP32_EMULATED_BF16X9_MATH,
@@ -82,8 +83,10 @@ static cushim_status check_workspace(const array *workspace, int64_t bytes, cons
   operand checked;
   REQUIRE(!workspace->section, "the section workspace has gaps; pass a whole array");
   TRY(operand_check(&checked, workspace, &asked, true, ASK_ALWAYS));
-  REQUIRE((uintptr_t)workspace->data % WORKSPACE_ALIGNMENT == 0 || checked.place.kind == MEMORY_ORDINARY,
-          "workspace = %p is not aligned to %d bytes; pass the start of an allocation", workspace->data, WORKSPACE_ALIGNMENT);
+  REQUIRE((uintptr_t)workspace->data % WORKSPACE_ALIGNMENT == 0 ||
+              checked.place.kind == MEMORY_ORDINARY,
+          "workspace = %p is not aligned to %d bytes; pass the start of an allocation",
+          workspace->data, WORKSPACE_ALIGNMENT);
   REQUIRE(checked.place.kind != MEMORY_ORDINARY,
           "workspace = %p is ordinary host memory; allocate it with cudaMalloc", workspace->data);
   void *previous = context_enter(home);

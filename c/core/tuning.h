@@ -20,6 +20,7 @@ cushim_status tuning_follow_stream(cushim_handle handle);
 cushim_status tuning_follow_pointer_mode(cushim_handle handle);
 
 /* cublasSetWorkspace, for front ends that know more of an array than its address. */
-CUSHIM_API cushim_status cushim_core_set_workspace(cushim_handle handle, array workspace, int64_t bytes);
+CUSHIM_API cushim_status cushim_core_set_workspace(cushim_handle handle, array workspace,
+                                                   int64_t bytes);
 
 #endif

@@ -133,7 +133,8 @@ static bool set_exposures(allocation *block, int exposures) {
 cushim_status arena_expose(void *base, bool begins) {
   pthread_mutex_lock(&arena.lock);
   allocation *block = (allocation *)find_block(base);
-  const bool done = !block || set_exposures(block, (int)larger(0, block->exposures + (begins ? 1 : -1)));
+  const bool done =
+      !block || set_exposures(block, (int)larger(0, block->exposures + (begins ? 1 : -1)));
   pthread_mutex_unlock(&arena.lock);
   REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, done, "too many arrays are acquired at once; release some");
   return CUSHIM_SUCCESS;

@@ -75,7 +75,8 @@ static cushim_status allocate(memory_kind kind, int64_t bytes, void **pointer) {
   return arena_allocate(kind, current_device(), bytes, pointer);
 }
 
-static cushim_status allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags, void **pointer) {
+static cushim_status allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags,
+                                         void **pointer) {
   return allocate(kind, bytes, pointer);
 }
 
@@ -219,11 +220,14 @@ static cushim_status create_engine(void **engine) {
 }
 
 /* The host's BLAS has no modes and needs no workspace. */
-static cushim_status configure_engine(void *engine, const engine_settings *settings) { return CUSHIM_SUCCESS; }
+static cushim_status configure_engine(void *engine, const engine_settings *settings) {
+  return CUSHIM_SUCCESS;
+}
 static void reset_engine(void *engine) {}
 
 static cushim_status lend_engine(const blas_target *target, struct cublasContext **native) {
-  return FAIL(CUSHIM_NOT_SUPPORTED, "the cpu back end has no cuBLAS handle to lend; use the cuda back end");
+  return FAIL(CUSHIM_NOT_SUPPORTED,
+              "the cpu back end has no cuBLAS handle to lend; use the cuda back end");
 }
 
 #define CPU_BACKEND(backend_name, starter)                                                         \
@@ -231,15 +235,21 @@ static cushim_status lend_engine(const blas_target *target, struct cublasContext
     .name = (backend_name), .start = (starter), .current_context = current_context,                \
     .switch_context = switch_context, .select_device = select_device,                              \
     .describe_context = describe_context, .synchronize_device = synchronize_device,                \
-    .allocate = allocate, .allocate_with_flags = allocate_with_flags, .release = release, .pin = registered_add, .unpin = registered_remove, .expose = arena_expose, .describe_device = describe_device, .version_of = version_of, .foreign_error = foreign_error, .error_text = error_text, .memory_info = arena_memory_info,              \
-    .locate = locate, .priority_range = priority_range, .reaches_peer = reaches_peer, .create_stream = create_stream,          \
-    .destroy_stream = destroy_stream, .identify_stream = identify_stream,                          \
-    .describe_stream = describe_stream, .finish_stream = finish_stream,                            \
-    .wait_for_event = wait_for_event, .create_event = create_event,                                \
-    .destroy_event = destroy_event, .record_event = record_event, .finish_event = finish_event,    \
-    .time_between = time_between, .copy = copy, .copy_rows = copy_rows, .rearrange = rearrange,    \
-    .store = copy, .borrow = borrow, .give_back = give_back, .capture_of = capture_of,             \
-    .fill = fill, .create_engine = create_engine, .configure_engine = configure_engine, .lend_engine = lend_engine, .reset_engine = reset_engine, .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas        \
+    .allocate = allocate, .allocate_with_flags = allocate_with_flags, .release = release,          \
+    .pin = registered_add, .unpin = registered_remove, .expose = arena_expose,                     \
+    .describe_device = describe_device, .version_of = version_of, .foreign_error = foreign_error,  \
+    .error_text = error_text, .memory_info = arena_memory_info, .locate = locate,                  \
+    .priority_range = priority_range, .reaches_peer = reaches_peer,                                \
+    .create_stream = create_stream, .destroy_stream = destroy_stream,                              \
+    .identify_stream = identify_stream, .describe_stream = describe_stream,                        \
+    .finish_stream = finish_stream, .wait_for_event = wait_for_event,                              \
+    .create_event = create_event, .destroy_event = destroy_event, .record_event = record_event,    \
+    .finish_event = finish_event, .time_between = time_between, .copy = copy,                      \
+    .copy_rows = copy_rows, .rearrange = rearrange, .store = copy, .borrow = borrow,               \
+    .give_back = give_back, .capture_of = capture_of, .fill = fill,                                \
+    .create_engine = create_engine, .configure_engine = configure_engine,                          \
+    .lend_engine = lend_engine, .reset_engine = reset_engine,                                      \
+    .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas                                        \
   }
 
 const backend_table cpu_backend = CPU_BACKEND("cpu", start);

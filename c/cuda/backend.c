@@ -69,7 +69,8 @@ static cushim_status describe_stream(cushim_stream stream, stream_traits *traits
 }
 
 static cushim_status finish_stream(cushim_stream stream, bool wait) {
-  return cuda_status(DESPITE_CAPTURE(wait ? cudaStreamSynchronize(stream) : cudaStreamQuery(stream)));
+  return cuda_status(
+      DESPITE_CAPTURE(wait ? cudaStreamSynchronize(stream) : cudaStreamQuery(stream)));
 }
 
 static cushim_status wait_for_event(cushim_stream stream, void *event) {

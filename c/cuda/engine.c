@@ -43,11 +43,14 @@ cushim_status engine_create(void **created) {
 
 static cublasStatus_t set_modes(const engine *shared, const engine_settings *settings) {
   const cublasStatus_t status = cublasSetMathMode(shared->handle, settings->math_mode);
-  return status != CUBLAS_STATUS_SUCCESS ? status : cublasSetAtomicsMode(shared->handle, settings->atomics_mode);
+  return status != CUBLAS_STATUS_SUCCESS
+             ? status
+             : cublasSetAtomicsMode(shared->handle, settings->atomics_mode);
 }
 
 static void set_pointer_mode(engine *shared, bool on_device) {
-  cublasSetPointerMode(shared->handle, on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
+  cublasSetPointerMode(shared->handle,
+                       on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
   shared->scalars_on_device = on_device;
 }
 
@@ -64,8 +67,11 @@ static void drop_freed_workspace(engine *shared) {
   engine_settings *settings = &shared->settings;
   if (!settings->has_workspace || !settings->workspace) return;
   place found;
-  if (!place_is_known(settings->workspace, TRUST_OWN, &found)) found = place_of(settings->workspace);
-  if (found.base && (char *)settings->workspace - found.base + settings->workspace_bytes <= found.bytes) return;
+  if (!place_is_known(settings->workspace, TRUST_OWN, &found))
+    found = place_of(settings->workspace);
+  if (found.base &&
+      (char *)settings->workspace - found.base + settings->workspace_bytes <= found.bytes)
+    return;
   settings->has_workspace = false;
   shared->stream_identity = no_stream;
 }
@@ -90,15 +96,18 @@ cublasHandle_t engine_take(const blas_target *target) {
   engine *shared = target->engine;
   latch_take(&shared->lock);
   if (shared->unusual) catch_up(shared, target);
-  if (shared->stream_identity != target->stream_identity) set_stream(shared, target->stream, target->stream_identity);
-  if (shared->scalars_on_device != target->scalars_on_device) set_pointer_mode(shared, target->scalars_on_device);
+  if (shared->stream_identity != target->stream_identity)
+    set_stream(shared, target->stream, target->stream_identity);
+  if (shared->scalars_on_device != target->scalars_on_device)
+    set_pointer_mode(shared, target->scalars_on_device);
   return shared->handle;
 }
 
 cushim_status engine_give_back(const blas_target *target, cublasStatus_t outcome) {
   engine *shared = target->engine;
   if (shared->lent) {
-    if (shared->borrowers_stream != target->stream) set_stream(shared, shared->borrowers_stream, no_stream);
+    if (shared->borrowers_stream != target->stream)
+      set_stream(shared, shared->borrowers_stream, no_stream);
     set_pointer_mode(shared, shared->borrowers_mode == CUBLAS_POINTER_MODE_DEVICE);
   }
   latch_release(&shared->lock);
@@ -118,7 +127,8 @@ cushim_status engine_configure(void *configured, const engine_settings *settings
   latch_take(&shared->lock);
   const cublasStatus_t status = set_modes(shared, settings);
   if (status == CUBLAS_STATUS_SUCCESS) {
-    if (settings->has_workspace || shared->settings.has_workspace) shared->stream_identity = no_stream;
+    if (settings->has_workspace || shared->settings.has_workspace)
+      shared->stream_identity = no_stream;
     shared->settings = *settings;
     shared->unusual = true;
   }

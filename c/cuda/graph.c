@@ -50,7 +50,8 @@ static cushim_status end_capture(cushim_stream stream, void **graph) {
 static cushim_status graph_in_capture(cushim_stream stream, CUgraph *graph) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   TRY_CUDA(driver.capture_info(stream, &status, NULL, graph, NULL, NULL));
-  return cuda_status(status == CU_STREAM_CAPTURE_STATUS_ACTIVE ? cudaSuccess : cudaErrorStreamCaptureInvalidated);
+  return cuda_status(status == CU_STREAM_CAPTURE_STATUS_ACTIVE ? cudaSuccess
+                                                               : cudaErrorStreamCaptureInvalidated);
 }
 
 static cushim_status watch_graph(cushim_stream stream, void (*notify)(void *), void *data) {
@@ -58,7 +59,8 @@ static cushim_status watch_graph(cushim_stream stream, void (*notify)(void *), v
   cudaUserObject_t watcher = NULL;
   cushim_status status = graph_in_capture(stream, &graph);
   if (status == CUSHIM_SUCCESS)
-    status = cuda_status(cudaUserObjectCreate(&watcher, data, notify, 1, cudaUserObjectNoDestructorSync));
+    status = cuda_status(
+        cudaUserObjectCreate(&watcher, data, notify, 1, cudaUserObjectNoDestructorSync));
   if (status != CUSHIM_SUCCESS) {
     notify(data);
     return status;
@@ -69,12 +71,17 @@ static cushim_status watch_graph(cushim_stream stream, void (*notify)(void *), v
 }
 
 static cushim_status instantiate(void *graph, uint64_t flags, void **exec) {
-  return cuda_status(DESPITE_CAPTURE(cudaGraphInstantiateWithFlags((cudaGraphExec_t *)exec, graph, flags)));
+  return cuda_status(
+      DESPITE_CAPTURE(cudaGraphInstantiateWithFlags((cudaGraphExec_t *)exec, graph, flags)));
 }
 
-static cushim_status launch(void *exec, cushim_stream stream) { return cuda_status(cudaGraphLaunch(exec, stream)); }
+static cushim_status launch(void *exec, cushim_stream stream) {
+  return cuda_status(cudaGraphLaunch(exec, stream));
+}
 static cushim_status destroy_graph(void *graph) { return cuda_status(cudaGraphDestroy(graph)); }
-static cushim_status destroy_exec(void *exec) { return cuda_status(DESPITE_CAPTURE(cudaGraphExecDestroy(exec))); }
+static cushim_status destroy_exec(void *exec) {
+  return cuda_status(DESPITE_CAPTURE(cudaGraphExecDestroy(exec)));
+}
 
 const graph_table cuda_graphs = {
     .begin_capture = begin_capture,

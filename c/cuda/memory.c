@@ -5,14 +5,18 @@
 #include "cuda/graph.h"
 #include "cuda/status.h"
 
-cushim_status cuda_allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags, void **pointer) {
+cushim_status cuda_allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags,
+                                       void **pointer) {
   const unsigned everywhere = cudaHostAllocPortable | cudaHostAllocMapped;
-  return cuda_status(DESPITE_CAPTURE(kind == MEMORY_PINNED ? cudaHostAlloc(pointer, bytes, flags | everywhere)
-                     : kind == MEMORY_MANAGED ? cudaMallocManaged(pointer, bytes, flags) : cudaMalloc(pointer, bytes)));
+  return cuda_status(
+      DESPITE_CAPTURE(kind == MEMORY_PINNED    ? cudaHostAlloc(pointer, bytes, flags | everywhere)
+                      : kind == MEMORY_MANAGED ? cudaMallocManaged(pointer, bytes, flags)
+                                               : cudaMalloc(pointer, bytes)));
 }
 
 cushim_status cuda_allocate(memory_kind kind, int64_t bytes, void **pointer) {
-  return cuda_allocate_with_flags(kind, bytes, kind == MEMORY_MANAGED ? cudaMemAttachGlobal : 0, pointer);
+  return cuda_allocate_with_flags(kind, bytes, kind == MEMORY_MANAGED ? cudaMemAttachGlobal : 0,
+                                  pointer);
 }
 
 cushim_status cuda_pin(void *start, int64_t bytes, unsigned flags) {
@@ -20,7 +24,9 @@ cushim_status cuda_pin(void *start, int64_t bytes, unsigned flags) {
   return cuda_status(DESPITE_CAPTURE(cudaHostRegister(start, bytes, flags | everywhere)));
 }
 
-cushim_status cuda_unpin(void *start) { return cuda_status(DESPITE_CAPTURE(cudaHostUnregister(start))); }
+cushim_status cuda_unpin(void *start) {
+  return cuda_status(DESPITE_CAPTURE(cudaHostUnregister(start)));
+}
 
 cushim_status cuda_borrow(cushim_stream stream, int64_t bytes, void **pointer) {
   return cuda_status(DESPITE_CAPTURE(cudaMallocAsync(pointer, bytes, stream)));
@@ -39,7 +45,8 @@ cushim_status cuda_memory_info(int64_t *free_bytes, int64_t *total_bytes) {
 }
 
 cushim_status cuda_release(memory_kind kind, void *pointer) {
-  return cuda_status(DESPITE_CAPTURE(kind == MEMORY_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer)));
+  return cuda_status(
+      DESPITE_CAPTURE(kind == MEMORY_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer)));
 }
 
 /* Asked on every call: other code can allocate and free at any time. */

@@ -5,7 +5,8 @@
 #include "core/backend.h"
 
 cushim_status cuda_allocate(memory_kind kind, int64_t bytes, void **pointer);
-cushim_status cuda_allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags, void **pointer);
+cushim_status cuda_allocate_with_flags(memory_kind kind, int64_t bytes, unsigned flags,
+                                       void **pointer);
 cushim_status cuda_release(memory_kind kind, void *pointer);
 cushim_status cuda_pin(void *start, int64_t bytes, unsigned flags);
 cushim_status cuda_unpin(void *start);

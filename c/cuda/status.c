@@ -12,15 +12,21 @@ static bool is_sticky(cudaError_t error) {
 /* The cure for a mistake that only CUDA can see, or NULL. */
 static const char *cure_for(cudaError_t error) {
   switch (error) {
-  case cudaErrorHostMemoryAlreadyRegistered: return "part of the range is pinned already; register each array once";
+  case cudaErrorHostMemoryAlreadyRegistered:
+    return "part of the range is pinned already; register each array once";
   case cudaErrorHostMemoryNotRegistered: return "pass the address that cudaHostRegister was given";
   case cudaErrorStreamCaptureUnsupported: return "make this call before or after the capture";
-  case cudaErrorStreamCaptureInvalidated: return "an earlier error has spoiled the capture; end it and begin again";
-  case cudaErrorStreamCaptureUnjoined: return "make the first stream wait for an event of each other stream before the capture ends";
-  case cudaErrorStreamCaptureIsolation: return "a captured stream can wait only for events recorded in the same capture";
-  case cudaErrorStreamCaptureImplicit: return "stream 0 cannot be used while a blocking stream is being captured";
+  case cudaErrorStreamCaptureInvalidated:
+    return "an earlier error has spoiled the capture; end it and begin again";
+  case cudaErrorStreamCaptureUnjoined:
+    return "make the first stream wait for an event of each other stream before the capture ends";
+  case cudaErrorStreamCaptureIsolation:
+    return "a captured stream can wait only for events recorded in the same capture";
+  case cudaErrorStreamCaptureImplicit:
+    return "stream 0 cannot be used while a blocking stream is being captured";
   case cudaErrorStreamCaptureUnmatched:
-  case cudaErrorStreamCaptureWrongThread: return "end the capture on the stream and thread that began it";
+  case cudaErrorStreamCaptureWrongThread:
+    return "end the capture on the stream and thread that began it";
   default: return NULL;
   }
 }

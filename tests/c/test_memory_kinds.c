@@ -76,7 +76,8 @@ static bool is_readable(const void *address) {
 static void brackets(void) {
   double *x = device_filled(4, 1);
   REFUSED(CUSHIM_INVALID_VALUE, cushim_acquire(x, 40, stream), "cushim_acquire", "has 32");
-  OK(cushim_acquire(x, 16, stream) || cushim_acquire(x + 2, 16, stream) || cushim_release(x, 16, stream));
+  OK(cushim_acquire(x, 16, stream) || cushim_acquire(x + 2, 16, stream) ||
+     cushim_release(x, 16, stream));
   if (!backend_is("cuda")) x[3] = 5;
   OK(cushim_release(x + 2, 16, stream));
   CHECK(device_value(x + 3) == (backend_is("cuda") ? 1 : 5));
@@ -85,7 +86,8 @@ static void brackets(void) {
 
 int main(void) {
   silence_errors();
-  OK(cushim_create(&handle) || cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
+  OK(cushim_create(&handle) ||
+     cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
   memsets();
   copies_in_two_dimensions();
   brackets();

@@ -73,7 +73,8 @@ static void device_and_versions(cushim_handle handle) {
   OK(cushim_get_device_properties(&prop, 0) || cushim_mem_get_info(&free_bytes, &total_bytes));
   CHECK(prop.name[0] && prop.multi_processor_count > 0 && prop.total_global_mem == total_bytes);
   REFUSED(CUSHIM_INVALID_DEVICE, cushim_get_device_properties(&prop, 99), "device = 99");
-  OK(cushim_driver_get_version(&driver) || cushim_runtime_get_version(&runtime) || cushim_get_version(handle, &blas));
+  OK(cushim_driver_get_version(&driver) || cushim_runtime_get_version(&runtime) ||
+     cushim_get_version(handle, &blas));
   if (backend_is("cuda"))
     CHECK(driver >= 12000 && runtime >= 12000 && blas >= 120000 && prop.warp_size == 32);
   else

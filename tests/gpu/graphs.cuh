@@ -23,6 +23,7 @@ inline void begin_capture(cushim_stream stream) {
 inline cushim_graph_exec end_capture(cushim_stream stream) {
   cushim_graph graph;
   cushim_graph_exec exec;
-  OK(cushim_stream_end_capture(stream, &graph) || cushim_graph_instantiate(&exec, graph, 0) || cushim_graph_destroy(graph));
+  OK(cushim_stream_end_capture(stream, &graph) || cushim_graph_instantiate(&exec, graph, 0) ||
+     cushim_graph_destroy(graph));
   return exec;
 }

@@ -31,7 +31,8 @@ void refusals_leave_the_capture_active() {
   REFUSED(refusal, cushim_device_synchronize(), "being captured");
   REFUSED(CUSHIM_INVALID_EVENT, cushim_event_synchronize(event), "recorded in a capture");
   REFUSED(CUSHIM_INVALID_STREAM, cushim_stream_begin_capture(stream, 0), "captured already");
-  OK(cushim_get_vector_async(4, 8, x, 1, host, 1, stream) || cushim_stream_is_capturing(stream, &status));
+  OK(cushim_get_vector_async(4, 8, x, 1, host, 1, stream) ||
+     cushim_stream_is_capturing(stream, &status));
   CHECK(status == CUSHIM_STREAM_CAPTURE_STATUS_ACTIVE);
   OK(cushim_graph_launch(end_capture(stream), stream) || cushim_stream_synchronize(stream));
   CHECK(host[0] == 2 && host[3] == 2);
@@ -39,11 +40,13 @@ void refusals_leave_the_capture_active() {
 
 // `earlier` has work queued when the capture of `captured` begins. A live call must follow it.
 void live_work_during_a_capture(cushim_stream earlier, cushim_stream captured) {
-  cushim_handle before = handle_on(earlier), inside = handle_on(captured), live = handle_on(new_stream());
+  cushim_handle before = handle_on(earlier), inside = handle_on(captured),
+                live = handle_on(new_stream());
   double *x = device_filled(4, 1), *y = device_filled(4, 1), *copy = device_filled(4, 0), sum = 0;
   void *more;
   gate barrier;
-  OK(cushim_dscal(before, 4, &two, x, 1) || cushim_dcopy(live, 4, x, 1, copy, 1) || cushim_device_synchronize());
+  OK(cushim_dscal(before, 4, &two, x, 1) || cushim_dcopy(live, 4, x, 1, copy, 1) ||
+     cushim_device_synchronize());
   double *fresh = device_filled(4, 2); // never awaited, so no event follows its writer
   barrier.close(earlier);
   OK(cushim_dscal(before, 4, &two, fresh, 1));
@@ -65,7 +68,8 @@ void work_hidden_by_a_foreign_capture() {
   cudaGraph_t graph;
   gate barrier;
   barrier.close(stream);
-  OK(cushim_dscal(before, 4, &two, x, 1) || cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  OK(cushim_dscal(before, 4, &two, x, 1) ||
+     cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   REFUSED(refusal, cushim_dcopy(live, 4, x, 1, copy, 1), "cannot be awaited", "synchronize");
   OK(cudaStreamEndCapture(stream, &graph) || cushim_dcopy(live, 4, x, 1, copy, 1));
   usleep(5000);

@@ -30,7 +30,8 @@ int main(void) {
   double *x = device_filled(N, 1), sum = 0;
   OK(cushim_create(&primary) || create_context(&other, 0, 0));
   double *y = device_filled(N, 0);
-  OK(cushim_set_device(0) || cushim_create(&second) || cushim_stream_create(&stream) || cushim_set_stream(second, stream));
+  OK(cushim_set_device(0) || cushim_create(&second) || cushim_stream_create(&stream) ||
+     cushim_set_stream(second, stream));
 
   /* Each context works on the other's memory, in the order of the calls. */
   for (int i = 0; i < 10; i++)

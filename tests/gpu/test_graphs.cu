@@ -45,7 +45,8 @@ void orders_its_branches() {
   OK(cushim_event_record(event, first) || cushim_stream_wait_event(second, event, 0));
   barrier.close(first);
   OK(cushim_dscal(held, n, &two, x, 1));
-  OK(cushim_set_pointer_mode(other, CUSHIM_POINTER_MODE_DEVICE) || cushim_dasum(other, n, y, 1, early));
+  OK(cushim_set_pointer_mode(other, CUSHIM_POINTER_MODE_DEVICE) ||
+     cushim_dasum(other, n, y, 1, early));
   OK(cushim_dasum(other, n, x, 1, sum));
   OK(cushim_event_record(event, second) || cushim_stream_wait_event(first, event, 0));
   cushim_graph_exec exec = end_capture(first);
@@ -89,7 +90,8 @@ void captured_by_other_code(bool stream_is_known) {
   OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   OK(cushim_set_stream(handle, stream) || cushim_dasum(handle, n, x, 1, sums));
   OK(cushim_daxpy(handle, 1, &one, sums, 1, sums + 1, 1));
-  OK(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&exec, graph, 0) || cudaGraphDestroy(graph));
+  OK(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&exec, graph, 0) ||
+     cudaGraphDestroy(graph));
   double expected = 0;
   for (int i = 0; i < 200; i++) {
     double live = 0;

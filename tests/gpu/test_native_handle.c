@@ -26,11 +26,13 @@ static void borrower_and_cushim_take_turns(void) {
   cublasHandle_t native, again;
   double *x = device_filled(2, 3);
   OK(cushim_create(&handle) || cushim_stream_create(&ours) || cushim_stream_create(&theirs));
-  OK(cushim_set_math_mode(handle, CUSHIM_PEDANTIC_MATH) || cushim_set_atomics_mode(handle, CUSHIM_ATOMICS_ALLOWED));
+  OK(cushim_set_math_mode(handle, CUSHIM_PEDANTIC_MATH) ||
+     cushim_set_atomics_mode(handle, CUSHIM_ATOMICS_ALLOWED));
   OK(cushim_native_handle(handle, &native) || cushim_set_stream(handle, ours));
   CHECK(is_set_to(native, ours, CUBLAS_POINTER_MODE_HOST));
   CHECK(has_modes(native, CUBLAS_PEDANTIC_MATH, CUBLAS_ATOMICS_ALLOWED));
-  OK(cushim_acquire(x, 8, ours) || cublasDscal(native, 1, &two, x, 1) || cushim_release(x, 8, ours));
+  OK(cushim_acquire(x, 8, ours) || cublasDscal(native, 1, &two, x, 1) ||
+     cushim_release(x, 8, ours));
 
   OK(cublasSetStream(native, theirs) || cublasSetPointerMode(native, CUBLAS_POINTER_MODE_DEVICE));
   OK(cushim_dgemm(handle, CUSHIM_OP_N, CUSHIM_OP_N, 1, 1, 1, &two, x, 1, x, 1, &zero, x + 1, 1));
@@ -49,7 +51,8 @@ static void deep_product(cushim_handle handle) {
   static double *a, *c;
   if (!a) a = device_filled(SIDE * DEPTH, 1);
   if (!c) c = device_filled(SIDE * SIDE, 0);
-  OK(cushim_dgemm(handle, CUSHIM_OP_N, CUSHIM_OP_T, SIDE, SIDE, DEPTH, &one, a, SIDE, a, SIDE, &zero, c, SIDE));
+  OK(cushim_dgemm(handle, CUSHIM_OP_N, CUSHIM_OP_T, SIDE, SIDE, DEPTH, &one, a, SIDE, a, SIDE,
+                  &zero, c, SIDE));
   CHECK(device_holds(c, SIDE * SIDE, DEPTH));
 }
 

@@ -12,7 +12,8 @@ const double two = 2;
 __global__ void add_one(double *x) { x[threadIdx.x] += 1; }
 
 // Upstream, the kernel's stream and downstream share no event. `held` is made late.
-void runs_between(cushim_stream before, cudaStream_t own, cushim_stream after, const cudaStream_t *held) {
+void runs_between(cushim_stream before, cudaStream_t own, cushim_stream after,
+                  const cudaStream_t *held) {
   cushim_handle handle;
   gate barrier;
   double *x = device_filled(n, 1), *y = device_filled(n, 0);
