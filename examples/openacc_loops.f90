@@ -28,6 +28,7 @@ program openacc_loops
   integer(cuda_stream_kind) :: stream
   type(cublasHandle) :: handle
   character(len=16) :: first
+  logical :: on_host
   integer :: i
 
   call get_command_argument(1, first)
@@ -42,6 +43,8 @@ program openacc_loops
     x(i) = i
   end do
   stream = acc_get_cuda_stream(queue)
+  on_host = acc_get_device_type() == acc_device_host
+  if (stream == 0 .and. .not. on_host) error stop "the queue has no stream"
   call check(cublasSetStream(handle, stream))
   !$acc host_data use_device(x, y)
   call check(cublasDaxpy(handle, n, 2.0_real64, x, 1, y, 1))
@@ -61,7 +64,7 @@ program openacc_loops
   if (.not. abs(total - n*(n + 1.0_real64)) < 0.5) error stop "the loop on cushim's array is wrong"
 
   print "(4a)", "right, with cushim on ", cushim_backend_name(), " and OpenACC on the ", &
-    merge("host", "GPU ", acc_get_device_type() == acc_device_host)
+    merge("host", "GPU ", on_host)
 
 contains
 

@@ -33,11 +33,12 @@ CUSHIM_API int cushim_f_runtime_get_version(descriptor version) {
 CUSHIM_API int cushim_f_get_device_properties(descriptor prop, descriptor device) {
   cushim_device_prop found;
   cushim_core_open_call("cudaGetDeviceProperties", false);
-  if (prop->rank != 0 || prop->elem_len != sizeof found || !prop->base_addr)
+  const bool fits = prop->rank == 0 && prop->elem_len == sizeof found && prop->base_addr;
+  if (!fits)
     cushim_core_fail(CUSHIM_INVALID_VALUE,
                      "prop has the wrong type; pass one type(cudaDeviceProp)");
   const cushim_status status = cushim_get_device_properties(&found, decode_int("device", device));
-  if (status != CUSHIM_SUCCESS) return runtime_code(status);
+  if (!fits || status != CUSHIM_SUCCESS) return runtime_code(status);
   const size_t letters = strnlen(found.name, sizeof found.name);
   memset(found.name + letters, ' ', sizeof found.name - letters);
   *(cushim_device_prop *)prop->base_addr = found;

@@ -15,14 +15,20 @@ program test_queries
 contains
 
   subroutine handle_settings()
+    integer, parameter :: modes(*) = [ &
+      CUBLAS_TENSOR_OP_MATH, CUBLAS_PEDANTIC_MATH, CUBLAS_TF32_TENSOR_OP_MATH, &
+      CUBLAS_FP32_EMULATED_BF16X9_MATH, CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH, &
+      CUBLAS_DEFAULT_MATH + CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION]
     type(cublasHandle) :: handle
     integer(int8), pointer, contiguous :: work(:)
     integer(int64) :: mode
-    integer :: version
+    integer :: version, i
     call ok(cublasCreate(handle))
-    call ok(cublasSetMathMode(handle, CUBLAS_TF32_TENSOR_OP_MATH))
-    call ok(cublasGetMathMode(handle, mode))
-    call check(mode == CUBLAS_TF32_TENSOR_OP_MATH, "the math mode")
+    do i = 1, size(modes)
+      call ok(cublasSetMathMode(handle, modes(i)))
+      call ok(cublasGetMathMode(handle, mode))
+      call check(mode == modes(i), "the math mode")
+    end do
     call ok(cublasSetAtomicsMode(handle, CUBLAS_ATOMICS_ALLOWED))
     call ok(cublasGetAtomicsMode(handle, mode))
     call check(mode == CUBLAS_ATOMICS_ALLOWED, "the atomics mode")
