@@ -43,6 +43,7 @@ program openmp_target
 
   expected = matmul(transpose(a), a)
   if (.not. all(abs(c - expected) < 0.5)) error stop "the gemm on OpenMP's arrays is wrong"
+  deallocate (a, c)
   print "(4a)", "right, with cushim on ", cushim_backend_name(), " and OpenMP on the ", &
     merge("host", "GPU ", on_host)
 end program openmp_target
