@@ -47,6 +47,8 @@ OUT_OF_LINE cushim_status blas_order(blas_call *call) {
     if (use->on_host && use->usage & WRITE && count > 0)
       TRY(order_require_live(call->queue, use->checked.name));
 
+  if (call->must_finish) TRY(order_require_live(call->queue, "an ordinary array"));
+
   TRY(order_begin(call->queue, accesses, call->touches_anything ? TOUCHES_ANYTHING : count));
   call->ordered = true;
   if (call->result.address) TRY(stream_get_scratch(call->queue, &call->target.scratch));
