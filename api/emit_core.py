@@ -182,9 +182,7 @@ def run_function(family: Family) -> str:
     if result and not family.typed_as:
         body.append(f"TRY(use_result(call, &args->result, {type_of(family, result)}));")
     body += ["TRY(blas_order(call));", *as_fixed * (not early), *execution(family)]
-    return c.function(
-        f"static SPECIALISED cushim_status run_{family.name}", ["blas_call *call", f"{family.name}_args *args"], body
-    )
+    return c.function(f"static cushim_status run_{family.name}", ["blas_call *call", f"{family.name}_args *args"], body)
 
 
 def core_function(family: Family) -> str:

@@ -14,6 +14,8 @@ static bool run(void *data, way how, int64_t repeats) {
   const routine_work *work = data;
   const sample *call = &work->call;
   if (how == WAY_CUBLAS && (work->on_device || !call->routine->forms[FORM_LEGACY])) return false;
+  /* The legacy trmm works in place, which is other work, and slower in cuBLAS. */
+  if (how == WAY_CUBLAS && strcmp(call->routine->family, "trmm") == 0) return false;
   if (how == WAY_PLAIN)
     OK(cublas_table[call->routine - routine_table]((void *)&plain_handle, call->arguments,
                                                    repeats));

@@ -10,7 +10,7 @@ target_include_directories(cushim INTERFACE
   $<BUILD_INTERFACE:${generated}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # A thread's exit runs code of the library, so the library is never unloaded.
-target_link_options(cushim PRIVATE LINKER:-z,nodelete)
+target_link_options(cushim PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 set_target_properties(cushim PROPERTIES
   EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
 # A call crosses many small files, and runs with caches that the driver has just emptied.

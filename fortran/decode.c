@@ -84,7 +84,7 @@ cushim_stream decode_stream(descriptor stream) {
   return NULL;
 }
 
-static OUT_OF_LINE void decode_shape(descriptor data, array *decoded, lattice *section) {
+static void decode_shape(descriptor data, array *decoded, lattice *section) {
   bool contiguous = true;
   for (int i = 0; i < data->rank; i++) {
     const int64_t extent = larger(data->dim[i].extent, 0);

@@ -11,11 +11,6 @@
 #define HOST_AND_DEVICE
 #endif
 
-/* Next to a launch, a thousand instructions cost 3% of a call. So each family gets its own copy of
- * the checks, with the table's constants folded in, and what is rare or shared stays out of it. */
-#define SPECIALISED __attribute__((flatten, noinline))
-#define OUT_OF_LINE __attribute__((noinline))
-
 typedef enum element_type {
   TYPE_OTHER,
   TYPE_INTEGER, /* of any size */

@@ -7,8 +7,7 @@ cushim_status check_option(const blas_call *call, const char *name, int *value, 
   return settle_option(name, value, kind, call->target.type);
 }
 
-OUT_OF_LINE cushim_status check_element_type(const char *name, const array *data,
-                                             element_type wanted) {
+cushim_status check_element_type(const char *name, const array *data, element_type wanted) {
   /* Real codes pass complex arrays as real ones, and keep other numbers in integers or bytes. */
   const bool agrees =
       data->type == TYPE_OTHER || real_type(data->type) == real_type(wanted) ||
@@ -19,8 +18,8 @@ OUT_OF_LINE cushim_status check_element_type(const char *name, const array *data
 }
 
 /* Turns a section into an address and steps, where BLAS can express it. */
-static OUT_OF_LINE cushim_status resolve_section(array *data, const extent *asked, int64_t *step,
-                                                 int64_t *stride) {
+static cushim_status resolve_section(array *data, const extent *asked, int64_t *step,
+                                     int64_t *stride) {
   layout shape;
   operand_layout(&shape, data, asked);
   const int64_t size = asked->element_bytes;

@@ -11,7 +11,7 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->target = (blas_target){.type = routine->type};
   call->ordered = call->must_finish = call->touches_anything = false;
   call->array_count = call->scalar_count = call->temporary_count = 0;
-  call->scratch_used = call->unread_count = 0;
+  call->scratch_used = call->room_used = call->unread_count = 0;
   call->info.data = NULL;
   call->result.address = NULL;
   if (!call_enter(routine->name)) return call_status();
@@ -28,7 +28,7 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   return CUSHIM_SUCCESS;
 }
 
-OUT_OF_LINE cushim_status blas_order(blas_call *call) {
+cushim_status blas_order(blas_call *call) {
   memory_access accesses[TRACKER_ACCESSES];
   _Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 <= TRACKER_ACCESSES, "room for every argument");
   int count = 0;
@@ -57,7 +57,12 @@ OUT_OF_LINE cushim_status blas_order(blas_call *call) {
 }
 
 cushim_status host_temporary(blas_call *call, int64_t count, int64_t size, void **memory) {
-  *memory = calloc(larger(count, 1), size);
+  if (count <= ((int64_t)sizeof call->room - call->room_used) / size) {
+    *memory = call->room + call->room_used;
+    call->room_used += (count * size + 15) / 16 * 16;
+    return CUSHIM_SUCCESS;
+  }
+  *memory = calloc(count, size);
   REQUIRE_MEMORY(*memory);
   call->temporaries[call->temporary_count++] = (struct temporary){*memory, false};
   return CUSHIM_SUCCESS;
@@ -87,7 +92,7 @@ static void release_temporaries(const blas_call *call, bool on_device) {
   }
 }
 
-OUT_OF_LINE cushim_status scale_output(blas_call *call, const array *zero, const array *factor) {
+cushim_status scale_output(blas_call *call, const array *zero, const array *factor) {
   const array_use *output = call->arrays;
   TRY(blas_order(call));
   const int64_t rows = output->is_vector ? 1 : output->rows;

@@ -75,7 +75,8 @@ typedef struct blas_call {
   array *unread_tables[MAX_OPERANDS]; /* cuBLAS loads their entries even so */
   int unread_count;
   array info;
-  int64_t scratch_used;
+  int64_t scratch_used, room_used;
+  alignas(16) char room[1024]; /* for small host temporaries */
   int temporary_count;
   struct temporary {
     void *memory;

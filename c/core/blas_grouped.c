@@ -11,16 +11,19 @@ static cushim_status copy_list(blas_call *call, const char *name, array *list, i
                                int64_t size, int64_t room) {
   const extent asked = {EXTENT_RUN, name, NULL, size, groups, 1};
   operand checked;
-  layout shape;
   void *copy = NULL;
   TRY(operand_check(&checked, list, &asked, false, TRUST_VARIABLES));
   REQUIRE(checked.place.kind != MEMORY_DEVICE, "%s is device memory; pass an array on the host",
           name);
   if (checked.place.kind != MEMORY_ORDINARY) TRY(order_host_access(&checked.access));
   TRY(host_temporary(call, groups, room, &copy));
-  operand_layout(&shape, list, &asked);
-  layout_simplify(&shape);
-  layout_gather(&shape, 0, groups * size, copy);
+  if (list->section) {
+    layout shape;
+    operand_layout(&shape, list, &asked);
+    layout_gather(&shape, 0, groups * size, copy);
+  } else {
+    memcpy(copy, list->data, groups * size);
+  }
   *list = array_at(copy);
   return CUSHIM_SUCCESS;
 }

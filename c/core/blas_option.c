@@ -31,7 +31,7 @@ static element_type working_type(int compute_type) {
   }
 }
 
-OUT_OF_LINE element_type scalar_type(int compute_type, int output_data_type) {
+element_type scalar_type(int compute_type, int output_data_type) {
   const element_type real = working_type(compute_type);
   if (!type_is_complex(named_type(output_data_type))) return real;
   return real == TYPE_R4 ? TYPE_C4 : real == TYPE_R8 ? TYPE_C8 : real;

@@ -19,7 +19,7 @@ static bool touches(const footprint *area, const region *other) {
 }
 
 /* The other half of a triangle's square is free to hold anything. */
-static OUT_OF_LINE bool share_element(const footprint *a, const footprint *b) {
+static bool share_element(const footprint *a, const footprint *b) {
   if (!touches(a, &b->region)) return false;
   for (int64_t j = 0; j < b->order; j++) {
     const region column = triangle_column(b, j);

@@ -28,7 +28,7 @@ static cushim_status open_mailbox(result_address *to) {
   return CUSHIM_SUCCESS;
 }
 
-OUT_OF_LINE cushim_status use_result(blas_call *call, array *result, element_type type) {
+cushim_status use_result(blas_call *call, array *result, element_type type) {
   const int64_t bytes = scalar_bytes(result, type);
   TRY(check_element_type("result", result, type));
   TRY(locate_scalar(call, &call->result, "result", result, bytes, 1, WRITE));
@@ -55,7 +55,7 @@ cushim_status check_index_result(const blas_call *call, const array *result, int
   return CUSHIM_SUCCESS;
 }
 
-OUT_OF_LINE cushim_status use_info(blas_call *call, const array *info) {
+cushim_status use_info(blas_call *call, const array *info) {
   call->info = info->element_bytes ? *info : array_of_int(info->data);
   const extent asked = {EXTENT_RUN, "info", NULL, call->info.element_bytes, 1, 1};
   operand checked;

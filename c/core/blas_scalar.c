@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static OUT_OF_LINE cushim_status await_scalar(const scalar_use *use) {
-  return order_host_access(&use->checked.access);
-}
-
 cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *name,
                             const array *value, int64_t element_bytes, int count, usage how) {
   const extent asked = {EXTENT_RUN, name, NULL, element_bytes, count, 1, 0};
@@ -26,7 +22,7 @@ cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *
       kind == MEMORY_ORDINARY || (kind != MEMORY_DEVICE && call->mode == CUSHIM_POINTER_MODE_HOST);
   if (!use->on_host) return operand_check_reach(&use->checked, call->target.context);
   /* The host reads and writes out of stream order. */
-  return kind == MEMORY_ORDINARY ? CUSHIM_SUCCESS : await_scalar(use);
+  return kind == MEMORY_ORDINARY ? CUSHIM_SUCCESS : order_host_access(&use->checked.access);
 }
 
 cushim_status use_scalar(blas_call *call, const char *name, array *value, element_type type,

@@ -89,7 +89,7 @@ cushim_status check_entries(blas_call *call, array_use *use, const array_spec *s
   return CUSHIM_SUCCESS;
 }
 
-OUT_OF_LINE cushim_status use_table(blas_call *call, array *table, const array_spec *spec) {
+cushim_status use_table(blas_call *call, array *table, const array_spec *spec) {
   array_use *use = NULL;
   if (spec->rows == 0 || spec->cols == 0) {
     call->unread_tables[call->unread_count++] = table;

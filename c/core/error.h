@@ -10,7 +10,7 @@
 #define TRY(expression)                                                                            \
   do {                                                                                             \
     const cushim_status tried = (expression);                                                      \
-    if (tried != CUSHIM_SUCCESS) return tried;                                                     \
+    if (__builtin_expect(tried != CUSHIM_SUCCESS, 0)) return tried;                                \
   } while (0)
 
 /* Yields `status`, and keeps the message unless the call has failed already. */
@@ -18,7 +18,7 @@
 
 #define REQUIRE_OR(status, condition, ...)                                                         \
   do {                                                                                             \
-    if (!(condition)) return FAIL(status, __VA_ARGS__);                                            \
+    if (__builtin_expect(!(condition), 0)) return FAIL(status, __VA_ARGS__);                       \
   } while (0)
 
 #define REQUIRE(condition, ...) REQUIRE_OR(CUSHIM_INVALID_VALUE, condition, __VA_ARGS__)

@@ -27,7 +27,7 @@ typedef struct phrase {
   char text[200];
 } phrase;
 
-static OUT_OF_LINE phrase describe(const extent *asked) {
+static phrase describe(const extent *asked) {
   phrase said;
   if (asked->kind == EXTENT_MATRIX && !asked->step_name)
     snprintf(said.text, sizeof said.text, "%" PRId64 " by %" PRId64, asked->rows, asked->cols);
@@ -75,7 +75,7 @@ static cushim_status measure(const extent *asked, const runs *all, int64_t *span
   return CUSHIM_SUCCESS;
 }
 
-OUT_OF_LINE void operand_layout(layout *shape, const array *data, const extent *asked) {
+void operand_layout(layout *shape, const array *data, const extent *asked) {
   const runs all = runs_of(asked);
   lattice walk;
   walk.width = asked->element_bytes;
@@ -88,7 +88,7 @@ OUT_OF_LINE void operand_layout(layout *shape, const array *data, const extent *
 }
 
 /* The axis with the longest step gives the pitch. The others widen the runs. */
-static OUT_OF_LINE void cover_layout(operand *checked, const array *data, const extent *asked) {
+static void cover_layout(operand *checked, const array *data, const extent *asked) {
   layout shape;
   operand_layout(&shape, data, asked);
   const bool straight = shape.section.rank == 0;
@@ -124,7 +124,7 @@ static cushim_status check_own_size(const array *data, const extent *asked, int6
   return CUSHIM_SUCCESS;
 }
 
-static OUT_OF_LINE bool ends_are_readable(int64_t start, int64_t end) {
+static bool ends_are_readable(int64_t start, int64_t end) {
   return address_was_readable((void *)start) && address_was_readable((void *)(end - 1));
 }
 

@@ -16,7 +16,7 @@ static alignas(64) struct own_slot {
 } own[1 << OWN_BITS][OWN_WAYS];
 
 /* This thread's recent allocations, which lead from an address inside one to its slot. */
-static _Thread_local struct hints {
+static _Thread_local struct {
   uintptr_t base[HINTS], bytes[HINTS];
   unsigned next;
 } hints;
@@ -65,16 +65,13 @@ static bool find_own(uintptr_t base, uintptr_t address, place *found) {
 
 static bool find_own_around(uintptr_t address, place *found) {
   if (find_own(address, address, found)) return true;
-  const struct hints *volatile looked_up = &hints; /* once, not in each turn */
-  const struct hints *own_hints = looked_up;
   for (int i = 0; i < HINTS; i++)
-    if (address - own_hints->base[i] < own_hints->bytes[i] &&
-        find_own(own_hints->base[i], address, found))
+    if (address - hints.base[i] < hints.bytes[i] && find_own(hints.base[i], address, found))
       return true;
   return false;
 }
 
-OUT_OF_LINE bool place_is_known(const void *address, shortcut allowed, place *found) {
+bool place_is_known(const void *address, shortcut allowed, place *found) {
   const uintptr_t at = (uintptr_t)address;
   if (allowed == TRUST_VARIABLES && address_is_variable(address)) {
     *found = (place){.kind = MEMORY_ORDINARY};
@@ -106,7 +103,7 @@ static void update_own(uintptr_t address, const place *found) {
   }
 }
 
-OUT_OF_LINE place place_of(const void *address) {
+place place_of(const void *address) {
   place found = backend->locate(address);
   if (found.kind == MEMORY_ORDINARY && !address_was_readable(address)) found.kind = MEMORY_NONE;
   if (found.kind == MEMORY_PINNED) note_pinned(&found);

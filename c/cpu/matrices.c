@@ -19,7 +19,7 @@ static double complex value_of(element_type type, const array *scalar) {
   return element_read(type, host_view(scalar->data));
 }
 
-static double complex component(element_type type, const array *x, int64_t inc, int64_t n,
+static double complex vector_at(element_type type, const array *x, int64_t inc, int64_t n,
                                 int64_t i) {
   return element_read(type, element_at(type, x, inc, n, i));
 }
@@ -41,7 +41,7 @@ cushim_status cpu_complex_symv(const blas_target *target, const complex_symv_arg
     for (int64_t j = 0; j < args->n; j++) {
       const bool stored = (i <= j) == (args->uplo == CUSHIM_FILL_MODE_UPPER);
       sum += cell_after(type, stored ? CUSHIM_OP_N : CUSHIM_OP_T, &args->a, args->lda, i, j) *
-             component(type, &args->x, args->incx, args->n, j);
+             vector_at(type, &args->x, args->incx, args->n, j);
     }
     void *y = element_at(type, &args->y, args->incy, args->n, i);
     element_write(type, y, alpha * sum + (beta == 0 ? 0 : beta * element_read(type, y)));
@@ -55,14 +55,14 @@ static cushim_status add_outer_products(element_type type, double weight,
   const int64_t n = args->n;
   for (int64_t j = 0; j < n; j++) {
     const rows held = rows_of(args->uplo, n, j);
-    const double complex xj = component(type, &args->x, args->incx, n, j),
-                         yj = component(type, &args->y, args->incy, n, j);
+    const double complex xj = vector_at(type, &args->x, args->incx, n, j),
+                         yj = vector_at(type, &args->y, args->incy, n, j);
     for (int64_t i = held.first; i < held.end; i++) {
       void *a = cell(type, &args->a, args->lda, i, j);
       element_write(type, a,
                     element_read(type, a) +
-                        alpha * (component(type, &args->x, args->incx, n, i) * yj +
-                                 component(type, &args->y, args->incy, n, i) * xj));
+                        alpha * (vector_at(type, &args->x, args->incx, n, i) * yj +
+                                 vector_at(type, &args->y, args->incy, n, i) * xj));
     }
   }
   return CUSHIM_SUCCESS;
@@ -159,7 +159,7 @@ cushim_status cpu_dgmm(const blas_target *target, const dgmm_args *args) {
   for (int64_t j = 0; j < args->n; j++)
     for (int64_t i = 0; i < args->m; i++)
       element_write(type, cell(type, &args->c, args->ldc, i, j),
-                    component(type, &args->x, args->incx, left ? args->m : args->n, left ? i : j) *
+                    vector_at(type, &args->x, args->incx, left ? args->m : args->n, left ? i : j) *
                         element_read(type, cell(type, &args->a, args->lda, i, j)));
   return CUSHIM_SUCCESS;
 }

@@ -27,6 +27,6 @@ procedures = re.findall(r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|c
 in_fortran = {*GENERICS, *public.intersection(procedures)}
 assert len(in_c) > 30 and len(in_fortran) > 30
 
-missing = uncalled(in_c, "c", "cu") + uncalled(in_fortran, "f90", "f")
+missing = uncalled(in_c, "c", "cu", "cuh") + uncalled(in_fortran, "f90", "f")
 assert not missing, f"no test calls {missing}"
 print(f"{len(in_c)} C functions and {len(in_fortran)} Fortran interfaces are called")

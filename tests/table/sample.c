@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EACH_ARGUMENT(i, call) for (int i = 0; (i) < (call)->routine->count; (i)++)
+#define EACH_ARGUMENT(i, call) for (int(i) = 0; (i) < (call)->routine->count; (i)++)
 
 const routine_entry *find_routine(const char *name) {
   EACH_ROUTINE(routine) if (strcmp(routine->name, name) == 0) return routine;
@@ -147,7 +147,7 @@ static void make_buffer(sample *call, int index, const sample_rules *rules) {
 
 void sample_make(sample *call, const routine_entry *routine, const sample_rules *rules) {
   *call = (sample){.routine = routine};
-  element_type type = rules->half ? TYPE_R4 : TYPE_OTHER;
+  element_type type = rules->half ? TYPE_R4 : rules->plain ? TYPE_R8 : TYPE_OTHER;
   while (!rules->half && !(routine->types >> type & 1)) type = random_between(TYPE_R4, TYPE_BFLOAT);
   EACH_ARGUMENT(i, call) {
     const parameter *item = &routine->parameters[i];
