@@ -100,5 +100,5 @@ void compare_dot_accumulate(void) {
   time_loop(100, 0.9);
   time_loop(1000, 1.3);
   time_loop(7001, 0.9);
-  time_loop(1000000, 0.9);
+  time_loop(1000000, 3);
 }

@@ -5,6 +5,7 @@ module fortran_side
   use cudafor
   implicit none
   private
+  public :: transfer_in_fortran, transfer_job
   public :: handles_in_fortran, dot_accumulate_in_fortran, pipeline_in_fortran, loop, pipeline
 
   type, bind(C) :: loop
@@ -21,6 +22,11 @@ module fortran_side
     type(cudaEvent) :: filled(2), used(2)
     type(c_ptr) :: host, buffers, weights, sum
   end type pipeline
+
+  type, bind(C) :: transfer_job
+    integer(c_int64_t) :: rows, cols, size, host_step, device_step, up
+    type(c_ptr) :: host, device
+  end type transfer_job
 
   type :: vector
     real(c_double), pointer, contiguous :: values(:) => null()
@@ -94,4 +100,18 @@ contains
       call ok(cudaEventRecord(job%used(half), job%compute))
     end do
   end subroutine pipeline_in_fortran
+
+  subroutine transfer_in_fortran(job) bind(C)
+    type(transfer_job), intent(in) :: job
+    real(c_double), pointer, contiguous :: host(:, :), device(:, :)
+    call c_f_pointer(job%host, host, [job%host_step, job%cols])
+    call c_f_pointer(job%device, device, [job%device_step, job%cols])
+    if (job%up /= 0) then
+      call ok(cublasSetMatrix(job%rows, job%cols, 8, host(:job%rows, :), job%rows, device, &
+                              job%device_step))
+    else
+      call ok(cublasGetMatrix(job%rows, job%cols, 8, device(:job%rows, :), job%rows, host, &
+                              job%host_step))
+    end if
+  end subroutine transfer_in_fortran
 end module fortran_side

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 9, MOST_ROWS = 4096 };
-static const double round_seconds = 0.004;
+enum { ROUNDS = 9, FEW_ROUNDS = 3, MOST_ROWS = 4096 };
+static const double round_seconds = 0.004, long_seconds = 0.05;
 
 cublasHandle_t plain_handle;
 cushim_handle handle;
@@ -44,9 +44,9 @@ static int rising(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(double *values) {
-  qsort(values, ROUNDS, sizeof *values, rising);
-  return values[ROUNDS / 2];
+static double median(double *values, int count) {
+  qsort(values, count, sizeof *values, rising);
+  return values[count / 2];
 }
 
 static void print_row(const row *result) {
@@ -67,18 +67,21 @@ static void print_heading(const char *title) {
 }
 
 void compare(const comparison *work) {
+  int rounds = ROUNDS;
   int64_t repeats[WAYS] = {0};
   double seconds[WAYS][ROUNDS], ratios[WAY_PLAIN][ROUNDS];
   for (int how = WAY_PLAIN; how >= 0; how--) {
     testing("%s, way %d", work->name, how);
     if (!work->run(work->data, how, 0)) continue;
     work->verify(work->data, how);
-    repeats[how] = (int64_t)ceil(round_seconds / seconds_each(work, how, 1));
+    const double once = seconds_each(work, how, 1);
+    if (once > long_seconds) rounds = FEW_ROUNDS;
+    repeats[how] = (int64_t)ceil(round_seconds / once);
     if (repeats[how] > 1)
       repeats[how] = (int64_t)ceil(round_seconds / seconds_each(work, how, repeats[how]));
   }
   /* The ways take turns, so that a drift in the machine's speed meets them all. */
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; round < rounds; round++) {
     for (int turn = 0; turn < WAYS; turn++) {
       const way how = (round + turn) % WAYS;
       seconds[how][round] = repeats[how] ? seconds_each(work, how, repeats[how]) : NAN;
@@ -89,11 +92,12 @@ void compare(const comparison *work) {
 
   CHECK(row_count < MOST_ROWS);
   row *result = &rows[row_count++];
-  *result =
-      (row){.target = work->target, .plain_seconds = median(seconds[WAY_PLAIN]), .worst = INFINITY};
+  *result = (row){.target = work->target,
+                  .plain_seconds = median(seconds[WAY_PLAIN], rounds),
+                  .worst = INFINITY};
   memcpy(result->name, work->name, sizeof result->name);
   for (way how = 0; how < WAY_PLAIN; how++) {
-    result->ratios[how] = median(ratios[how]);
+    result->ratios[how] = median(ratios[how], rounds);
     result->worst = fmin(result->worst, result->ratios[how]);
   }
   print_row(result);
@@ -120,6 +124,7 @@ int main(int argc, char **argv) {
   compare_handles();
   compare_dot_accumulate();
   compare_pipeline();
+  compare_transfers();
   compare_threads();
   compare_among_allocations();
   compare_routines();

@@ -29,6 +29,7 @@ void compare(const comparison *work);
 void compare_routines(void);
 void compare_grouped(void);
 void compare_handles(void);
+void compare_transfers(void);
 void compare_threads(void);
 void compare_among_allocations(void);
 void compare_dot_accumulate(void);

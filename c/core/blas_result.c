@@ -2,12 +2,12 @@
  * polls: that is several microseconds quicker than a copy and a stream wait. */
 #include "core/address.h"
 #include "core/blas_call.h"
+#include "core/clock.h"
 #include "core/order.h"
 #include "core/thread.h"
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 enum { POLL_NANOSECONDS = 50000 };
 
@@ -72,12 +72,6 @@ static bool read_mailbox(const result_address *from, uint32_t *words) {
     words[i] = (uint32_t)word;
   }
   return true;
-}
-
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 cushim_status result_receive(blas_call *call, uint64_t ticket) {

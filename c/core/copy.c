@@ -1,38 +1,27 @@
 #include "core/copy.h"
 
+#include "core/copy_rows.h"
 #include "core/error.h"
+#include "core/staging.h"
 #include "core/startup.h"
+#include "core/workers.h"
 
 #include <stdlib.h>
 
-static int64_t row_width(const copy_job *job) {
-  return smaller(job->from.layout.walk.width, job->to.layout.walk.width);
-}
-
-/* The distance between rows of that width, or 0 if the driver cannot describe the layout. */
-static int64_t row_pitch(const layout *shape, int64_t width) {
-  if (layout_is_contiguous(shape)) return width;
-  if (shape->section.rank > 0 || shape->walk.rank > 1 || shape->walk.width != width) return 0;
-  const int64_t pitch = shape->walk.axis[0].step;
-  return pitch >= width && pitch <= INT32_MAX ? pitch : 0;
-}
+/* From WORTH_WORKERS the threads gain more than waking them costs. Up to SMALL_DOWNLOAD a slot is
+ * quicker than the driver's own staging even with one thread. */
+enum { WORTH_WORKERS = 256 << 10, SMALL_DOWNLOAD = 64 << 10 };
 
 bool copy_is_for_driver(const copy_job *job) {
-  const int64_t width = row_width(job);
-  return job->bytes % width == 0 && row_pitch(&job->from.layout, width) &&
-         row_pitch(&job->to.layout, width);
+  return rows_fit_driver(&job->to.layout, &job->from.layout, job->bytes);
 }
 
 static cushim_status copy_by_driver(const copy_job *job, const stream *queue) {
-  const layout *from = &job->from.layout, *to = &job->to.layout;
-  const int64_t width = row_width(job);
-  if (width == job->bytes) return backend->copy(queue->native, to->base, from->base, width);
-  return backend->copy_rows(queue->native, to->base, row_pitch(to, width), from->base,
-                            row_pitch(from, width), width, job->bytes / width);
+  return copy_as_rows(queue->native, &job->to.layout, &job->from.layout, job->bytes);
 }
 
-/* A piece passes through `host`, which the CPU packs or unpacks, and through the stream's scratch,
- * which a kernel does. */
+/* For when no pinned slot can be had. A piece passes through `host`, which the CPU packs or
+ * unpacks, and through the stream's scratch, which a kernel does. */
 static cushim_status bounce_piece(const copy_job *job, const stream *queue, const layout *scratch,
                                   char *host, int64_t at, int64_t bytes) {
   cushim_stream native = queue->native;
@@ -71,9 +60,43 @@ static cushim_status copy_by_bouncing(const copy_job *job, stream *queue) {
   return status;
 }
 
-cushim_status copy_run(const copy_job *job, stream *queue) {
-  if (copy_is_for_driver(job)) return copy_by_driver(job, queue);
-  if (job->from.kind == MEMORY_ORDINARY || job->to.kind == MEMORY_ORDINARY)
-    return copy_by_bouncing(job, queue);
-  return backend->rearrange(queue->native, &job->to.layout, 0, &job->from.layout, 0, job->bytes);
+static bool is_on_device(const copy_end *end) {
+  return end->kind == MEMORY_DEVICE || end->kind == MEMORY_MANAGED;
+}
+
+static cushim_status stage_if_quicker(const copy_job *job, const stream *queue, bool *staged) {
+  const layout *to = &job->to.layout, *from = &job->from.layout;
+  const bool up = job->from.kind == MEMORY_ORDINARY;
+  const bool helped = job->bytes >= WORTH_WORKERS && workers_hire();
+  const bool driver_suffices = rows_are_quick(to, from, job->bytes, up ? FEW_ORDINARY_ROWS : 1) &&
+                               (up || job->bytes > SMALL_DOWNLOAD);
+  const cushim_status status =
+      helped || !driver_suffices ? staging_run(job, queue, helped, staged) : CUSHIM_SUCCESS;
+  if (helped) workers_dismiss();
+  return status;
+}
+
+/* A kernel beats the driver only at narrow rows across the link, and not if it writes them there.
+ */
+static cushim_status copy_on_device(const copy_job *job, const stream *queue) {
+  const layout *to = &job->to.layout, *from = &job->from.layout;
+  const bool crosses_link = job->from.kind == MEMORY_PINNED
+                                ? is_on_device(&job->to)
+                                : job->to.kind == MEMORY_PINNED && layout_is_contiguous(to);
+  if (crosses_link ? rows_are_quick(to, from, job->bytes, FEW_PINNED_ROWS)
+                   : copy_is_for_driver(job))
+    return copy_by_driver(job, queue);
+  return backend->rearrange(queue->native, to, 0, from, 0, job->bytes);
+}
+
+cushim_status copy_run(const copy_job *job, stream *queue, bool *finished) {
+  const bool to_ordinary = job->to.kind == MEMORY_ORDINARY;
+  if (job->from.kind != MEMORY_ORDINARY && !to_ordinary) return copy_on_device(job, queue);
+  /* A graph would replay the device's half of a staged transfer alone. */
+  bool staged = false;
+  if (!queue->branch && (is_on_device(&job->from) || is_on_device(&job->to)))
+    TRY(stage_if_quicker(job, queue, &staged));
+  *finished = staged && to_ordinary;
+  if (staged) return CUSHIM_SUCCESS;
+  return copy_is_for_driver(job) ? copy_by_driver(job, queue) : copy_by_bouncing(job, queue);
 }

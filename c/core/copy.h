@@ -17,6 +17,7 @@ typedef struct copy_job {
 /* Whether the driver can make the copy in one call, with no kernel. */
 bool copy_is_for_driver(const copy_job *job);
 
-cushim_status copy_run(const copy_job *job, stream *queue);
+/* Sets `finished` if the host has seen the stream finish the copy. */
+cushim_status copy_run(const copy_job *job, stream *queue, bool *finished);
 
 #endif

@@ -128,9 +128,12 @@ static cushim_status order_and_copy(const transfer *job, const copy_job *copy, s
   if (!is_ordinary(&job->to)) accesses[count++] = job->to.checked.access;
   TRY(order_begin(queue, accesses, count));
   const bool captured = queue->branch != NULL;
-  TRY(order_end(queue, copy_run(copy, queue)));
-  return !captured && must_finish(job, queue->context) ? order_finish_stream(queue, true)
-                                                       : CUSHIM_SUCCESS;
+  const uint64_t ticket = queue->timeline.last;
+  bool finished = false;
+  TRY(order_end(queue, copy_run(copy, queue, &finished)));
+  if (finished) order_note_finished(queue, ticket);
+  if (finished || captured || !must_finish(job, queue->context)) return CUSHIM_SUCCESS;
+  return order_finish_stream(queue, true);
 }
 
 static bool same_layout(const layout *a, const layout *b) {

@@ -112,5 +112,7 @@ int main(void) {
   cushim_stream stream;
   OK(cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
   for (int turn = 0; turn < 800; turn++) random_transfer(stream, turn % 8 ? 600 : 300000);
+  /* Several chunks and slots, and the workers. */
+  for (int turn = 0; turn < 24; turn++) random_transfer(stream, turn % 6 ? 3000000 : 24000000);
   for (int pair = 0; pair < 9; pair++) copy_between(pair / 3, pair % 3, stream);
 }

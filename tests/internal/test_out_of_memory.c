@@ -93,14 +93,22 @@ static void program(void) {
   PERSIST(cushim_dasum(own, 8, x, 1, &sum));
   PERSIST(cushim_get_vector(4, 8, x + 4, 1, pinned, 1));
   CHECK(sum == 64 && pinned[0] == 22);
+  /* A transfer that got no pinned slot went through the scratch. By now both exist either way. */
+  PERSIST(cushim_set_stream(handle, streams[0]));
+  PERSIST(cushim_dasum(handle, 8, x, 1, &sum));
+  const int left = until_failure;
+  until_failure = 0;
+  OK(cushim_get_vector(4, 8, x, 1, host, 1));
+  until_failure = left;
   OK(cushim_free(x) || cushim_free_host(pinned) || cushim_event_destroy(event));
 }
 
 int main(void) {
   struct {
     int held, failures;
+    bool injected;
   } *outcome = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  int baseline = 0, place = 0;
+  int baseline = 0, place = 0, reported = 0;
   silence_errors();
   for (;; place++) {
     int status = 0;
@@ -110,12 +118,15 @@ int main(void) {
       program();
       outcome->held = held;
       outcome->failures = failures;
+      outcome->injected = until_failure <= 0;
       _exit(EXIT_SUCCESS);
     }
     CHECK(wait(&status) > 0 && status == 0);
     if (place == 0) baseline = outcome->held;
     CHECK(outcome->held == baseline);
-    if (place > 0 && outcome->failures == 0) break;
+    reported += outcome->failures;
+    if (!outcome->injected) break;
   }
-  CHECK(place > baseline && baseline > 15);
+  /* Only a slot's memory and its event may fail with no error. */
+  CHECK(place > baseline && baseline > 15 && reported == place - 3);
 }
