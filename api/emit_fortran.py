@@ -10,22 +10,7 @@ from dataclasses import replace
 
 import c_text as c
 import fortran_text as f
-from model import (
-    INT32,
-    STANDARD,
-    Argument,
-    Batch,
-    Data,
-    Family,
-    Info,
-    Kind,
-    Operand,
-    Option,
-    Origin,
-    Routine,
-    Type,
-    Use,
-)
+from model import INT32, STANDARD, Argument, Batch, Data, Family, Info, Kind, Operand, Option, Routine, Type, Use
 
 HANDLE, LEGACY, PLAIN = "v2", "legacy", "plain"
 # The legacy trmm works in place.

@@ -11,11 +11,12 @@ INTRODUCTION = """\
 
 | Form | Where | Call, for `Ddot` |
 |---|---|---|
-| With a handle | `cublas_v2`; with `_v2` or `_64` in both modules | `istat = cublasDdot(handle, n, x, incx, y, incy, result)` |
+| With a handle | `cublas_v2` | `istat = cublasDdot(handle, n, x, incx, y, incy, result)` |
 | Legacy | `cublas` | `result = cublasDdot(n, x, incx, y, incy)` |
 | Plain | `cublas` | `result = ddot(n, x, incx, y, incy)` |
 | C | `cushim.h`, in snake case | `status = cushim_ddot(handle, n, x, incx, y, incy, &result)` |
 
+Both modules have every handle form with `_v2`, `_64` or `_v2_64` added, and C has `_64` too.
 Legacy and plain forms take options as letters, and are subroutines if there is no `result`. A
 routine with no legacy form takes a handle in `cublas` too. Arrays are on the device. Scalars,
 results and tables of addresses are on the host or the device. The CPU back end has no 16-bit or

@@ -63,25 +63,23 @@ typedef struct scalar_use {
 } scalar_use;
 
 typedef struct blas_call {
-  blas_target target;
-  stream *queue;
-  void *previous_context;
-  cushim_pointer_mode mode;
-  bool ordered, must_finish, touches_anything;
-  int array_count, scalar_count;
-  array_use arrays[MAX_OPERANDS];
   scalar_use scalars[MAX_SCALARS];
-  scalar_use result;                  /* of a reduction; `address` is NULL without one */
-  array *unread_tables[MAX_OPERANDS]; /* cuBLAS loads their entries even so */
-  int unread_count;
-  array info;
-  int64_t scratch_used, room_used;
+  scalar_use result;           /* of a reduction; `address` is NULL without one */
   alignas(16) char room[1024]; /* for small host temporaries */
-  int temporary_count;
+  array_use arrays[MAX_OPERANDS];
+  array *unread_tables[MAX_OPERANDS]; /* cuBLAS loads their entries even so */
+  array info;
   struct temporary {
     void *memory;
     bool on_device;
   } temporaries[MAX_TEMPORARIES];
+  blas_target target;
+  stream *queue;
+  void *previous_context;
+  int64_t scratch_used, room_used;
+  int array_count, scalar_count, unread_count, temporary_count;
+  cushim_pointer_mode mode;
+  bool ordered, must_finish, touches_anything;
 } blas_call;
 
 /* A NULL handle means the thread's own. blas_close must follow, whatever this returns. */

@@ -68,8 +68,10 @@ static cushim_status stage_if_quicker(const copy_job *job, const stream *queue, 
   const layout *to = &job->to.layout, *from = &job->from.layout;
   const bool up = job->from.kind == MEMORY_ORDINARY;
   const bool helped = job->bytes >= WORTH_WORKERS && workers_hire();
-  const bool driver_suffices = rows_are_quick(to, from, job->bytes, up ? FEW_ORDINARY_ROWS : 1) &&
-                               (up || job->bytes > SMALL_DOWNLOAD);
+  const bool driver_suffices =
+      up ? rows_are_quick(to, from, job->bytes, QUICK_UP_FROM_ORDINARY)
+         : job->bytes > SMALL_DOWNLOAD &&
+               rows_are_quick(to, from, job->bytes, QUICK_DOWN_TO_ORDINARY);
   const cushim_status status =
       helped || !driver_suffices ? staging_run(job, queue, helped, staged) : CUSHIM_SUCCESS;
   if (helped) workers_dismiss();
@@ -83,8 +85,7 @@ static cushim_status copy_on_device(const copy_job *job, const stream *queue) {
   const bool crosses_link = job->from.kind == MEMORY_PINNED
                                 ? is_on_device(&job->to)
                                 : job->to.kind == MEMORY_PINNED && layout_is_contiguous(to);
-  if (crosses_link ? rows_are_quick(to, from, job->bytes, FEW_PINNED_ROWS)
-                   : copy_is_for_driver(job))
+  if (crosses_link ? rows_are_quick(to, from, job->bytes, QUICK_PINNED) : copy_is_for_driver(job))
     return copy_by_driver(job, queue);
   return backend->rearrange(queue->native, to, 0, from, 0, job->bytes);
 }

@@ -2,8 +2,6 @@
 
 #include "core/startup.h"
 
-enum { WIDE_ROW = 4096 };
-
 static int64_t row_width(const layout *to, const layout *from) {
   return smaller(from->walk.width, to->walk.width);
 }
@@ -21,9 +19,10 @@ bool rows_fit_driver(const layout *to, const layout *from, int64_t bytes) {
   return (width == bytes || bytes % width == 0) && row_pitch(from, width) && row_pitch(to, width);
 }
 
-bool rows_are_quick(const layout *to, const layout *from, int64_t bytes, int64_t few) {
+bool rows_are_quick(const layout *to, const layout *from, int64_t bytes, row_limits limits) {
   const int64_t width = row_width(to, from);
-  return rows_fit_driver(to, from, bytes) && (width >= WIDE_ROW || bytes <= few * width);
+  return rows_fit_driver(to, from, bytes) &&
+         (width >= limits.wide_bytes || bytes <= limits.few * width);
 }
 
 cushim_status copy_as_rows(cushim_stream stream, const layout *to, const layout *from,

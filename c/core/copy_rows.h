@@ -4,13 +4,18 @@
 
 #include "core/backend.h"
 
-/* About as many rows as take the time of a launch, in pinned and in ordinary memory. */
-enum { FEW_PINNED_ROWS = 2048, FEW_ORDINARY_ROWS = 256 };
+/* The driver takes rows one at a time. That is quick if they are wide, or too few to pay for a
+ * launch. The limits were measured on an H100. */
+typedef struct row_limits {
+  int64_t wide_bytes, few;
+} row_limits;
+
+#define QUICK_PINNED ((row_limits){4096, 2048})
+#define QUICK_UP_FROM_ORDINARY ((row_limits){32, 256})
+#define QUICK_DOWN_TO_ORDINARY ((row_limits){65536, 1})
 
 bool rows_fit_driver(const layout *to, const layout *from, int64_t bytes);
-/* It takes the rows one at a time. Narrow ones crawl, unless they are too few to pay for a launch.
- */
-bool rows_are_quick(const layout *to, const layout *from, int64_t bytes, int64_t few);
+bool rows_are_quick(const layout *to, const layout *from, int64_t bytes, row_limits limits);
 cushim_status copy_as_rows(cushim_stream stream, const layout *to, const layout *from,
                            int64_t bytes);
 

@@ -7,15 +7,8 @@
 #include "core/uncached_copy.h"
 #include "core/workers.h"
 
-/* A thread takes a piece at a time, and the device a chunk. The device reads a slot sooner if it is
- * in no core's cache, but a source beyond LARGEST_UNCACHED is in none itself, and plain stores then
- * keep up better. */
-enum {
-  MOST_SLOTS = 4,
-  PIECE_BYTES = 32 << 10,
-  SMALLEST_CHUNK = 256 << 10,
-  LARGEST_UNCACHED = 64 << 20
-};
+/* A thread takes a piece at a time, and the device a chunk. */
+enum { MOST_SLOTS = 4, PIECE_BYTES = 32 << 10, SMALLEST_CHUNK = 256 << 10, CACHE_LINE = 64 };
 
 typedef struct staging {
   const copy_job *job;
@@ -36,13 +29,13 @@ static chunk chunk_at(const staging *transfer, int64_t at, char *pinned) {
   return (chunk){transfer, at, smaller(transfer->chunk_bytes, transfer->job->bytes - at), pinned};
 }
 
+/* The device reads a slot at twice the speed if it is in no core's cache. */
 static void move_part(const chunk *part, int64_t offset, int64_t bytes) {
   const staging *transfer = part->transfer;
   const copy_job *job = transfer->job;
   if (!transfer->up)
     layout_scatter(&job->to.layout, part->at + offset, bytes, part->pinned + offset);
-  else if (transfer->helped && job->bytes <= LARGEST_UNCACHED &&
-           layout_is_contiguous(&job->from.layout))
+  else if (transfer->helped && layout_is_contiguous(&job->from.layout))
     uncached_copy(part->pinned + offset, job->from.layout.base + part->at + offset, bytes);
   else
     layout_gather(&job->from.layout, part->at + offset, bytes, part->pinned + offset);
@@ -75,7 +68,7 @@ static cushim_status move_on_device(const chunk *part) {
   }
   const layout *to = transfer->up ? device : &packed, *from = transfer->up ? &packed : device;
   const bool whole = device == &window || part->bytes == transfer->job->bytes;
-  if (whole && rows_are_quick(to, from, part->bytes, FEW_PINNED_ROWS))
+  if (whole && rows_are_quick(to, from, part->bytes, QUICK_PINNED))
     return copy_as_rows(native, to, from, part->bytes);
   return backend->rearrange(native, to, transfer->up ? at : 0, from, transfer->up ? 0 : at,
                             part->bytes);
@@ -97,21 +90,35 @@ static cushim_status upload(const staging *transfer) {
   return CUSHIM_SUCCESS;
 }
 
+/* With nothing to overlap, the host spends the wait fetching the destination into its cache. */
+static cushim_status download_at_once(const staging *transfer) {
+  const chunk whole = chunk_at(transfer, 0, transfer->slots[0]->memory);
+  const layout *to = &transfer->job->to.layout;
+  TRY(move_on_device(&whole));
+  for (int64_t at = 0; !transfer->helped && layout_is_contiguous(to) && at < whole.bytes;
+       at += CACHE_LINE)
+    __builtin_prefetch(to->base + at, 1);
+  TRY(backend->finish_stream(transfer->queue->native, true));
+  move_on_host(&whole);
+  return CUSHIM_SUCCESS;
+}
+
 /* Each slot holds one chunk. The device runs ahead of the host by all the slots. */
 static cushim_status download(const staging *transfer) {
   const int64_t step = transfer->chunk_bytes, chunks = (transfer->job->bytes + step - 1) / step;
   const int ahead = transfer->slot_count;
+  if (chunks == 1) return download_at_once(transfer);
   for (int64_t turn = 0; turn < chunks + ahead; turn++) {
     slot *used = transfer->slots[turn % ahead];
     if (turn >= ahead) {
       const chunk arrived = chunk_at(transfer, (turn - ahead) * step, used->memory);
-      TRY(chunks > 1 ? slot_await(used) : backend->finish_stream(transfer->queue->native, true));
+      TRY(slot_await(used));
       move_on_host(&arrived);
     }
     if (turn >= chunks) continue;
     const chunk next = chunk_at(transfer, turn * step, used->memory);
     TRY(move_on_device(&next));
-    if (chunks > 1) TRY(slot_mark(used, transfer->queue->native));
+    TRY(slot_mark(used, transfer->queue->native));
   }
   return CUSHIM_SUCCESS;
 }

@@ -105,7 +105,8 @@ void workers_dismiss(void) { pool.hired = false; }
 void workers_run(void (*work)(const void *data, int64_t piece), const void *data, int64_t pieces) {
   pool.work = work;
   pool.data = data;
-  pool.pieces = pool.unfinished = pieces;
+  pool.pieces = pieces;
+  pool.unfinished = pieces;
   pool.unclaimed = pieces;
   wake();
   while (run_one_piece()) continue;
