@@ -20,7 +20,7 @@ Both modules have every handle form with `_v2`, `_64` or `_v2_64` added, and C h
 Legacy and plain forms take options as letters, and are subroutines if there is no `result`. A
 routine with no legacy form takes a handle in `cublas` too. Arrays are on the device. Scalars,
 results and tables of addresses are on the host or the device. The CPU back end has no 16-bit or
-8-bit types.
+8-bit types. Below, `packed_length(n)` is n(n+1)/2, and `band_rows(a, b)` is a + b + 1.
 """
 FORMS = {Origin.BLAS: "Has all forms.", Origin.KIN: "Has no plain form.", Origin.CUBLAS: "Takes a handle."}
 

@@ -84,6 +84,7 @@ endif()
 
 cushim_test(table/test_results.c LINK test_table)
 cushim_test(table/test_edges.c LINK test_table)
+cushim_test(table/test_capture.c LINK test_table)
 cushim_test(table/test_grouped.c LINK test_table)
 cushim_test(table/test_ordering.c LINK test_table)
 cushim_test(table/test_refusals.c LINK test_table ENVIRONMENT CUSHIM_CPU_DEVICES=2)

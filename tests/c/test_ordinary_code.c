@@ -54,6 +54,19 @@ static void in_place(void) {
   CHECK(device_value(a) == 8 && device_value(a + 2) == 40);
 }
 
+/* Each entry has an allocation of its own, and is still being written on another stream. */
+static void table_of_separate_allocations(cushim_stream stream) {
+  enum { LONG = 2000000 };
+  double *inputs[] = {device_filled(LONG, 1), device_filled(LONG, 2)};
+  double *outputs[] = {device_filled(1, 0), device_filled(1, 0)};
+  OK(cushim_set_stream(handle, stream));
+  for (int i = 0; i < 2; i++) OK(cushim_dscal(handle, LONG, &two, inputs[i], 1));
+  OK(cushim_set_stream(handle, NULL));
+  double *const ends[] = {inputs[0] + LONG - 1, inputs[1] + LONG - 1};
+  OK(cushim_dgemm_batched(handle, N, N, 1, 1, 1, &one, ends, 1, ends, 1, &zero, outputs, 1, 2));
+  CHECK(device_value(outputs[0]) == 4 && device_value(outputs[1]) == 16);
+}
+
 static void operands_that_are_not_read(void) {
   double *c = device_filled(4, 3), sum = 1;
   OK(cushim_dgemm(handle, N, N, 0, 0, 0, &one, NULL, 0, NULL, 0, &one, NULL, 0));
@@ -141,6 +154,7 @@ int main(void) {
   operands_that_are_not_read();
   complex_scalars_at_8_mod_16();
   pinned_scalars(stream);
+  table_of_separate_allocations(stream);
   freed_and_destroyed_with_work_queued();
   if (devices > 1) handle_of_another_device();
   n_past_2_to_the_31();

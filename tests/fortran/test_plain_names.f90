@@ -13,6 +13,7 @@ program test_plain_names
   a = reshape(counting(16), [4, 4])
   call host_sections()
   call complex_as_real()
+  call managed_arrays()
   call tables_and_types()
 
 contains
@@ -40,6 +41,15 @@ contains
     call check(all(same(c, matmul(transpose(a), a))), "complex as real, on the host")
     call check(all(same(transfer(back, [one]), pack(c, .true.))), "and on the device")
   end subroutine complex_as_real
+
+  subroutine managed_arrays()
+    real(real64), pointer, contiguous :: m(:, :)
+    call ok(cudaMallocManaged(m, [4, 8]))
+    m(:, :4) = a
+    call dgemm("n", "n", 4, 4, 4, one, m, 4, m, 4, zero, m(1, 5), 4)
+    call check(all(same(m(:, 5:), matmul(a, a))), "managed memory is ready on return")
+    call ok(cudaFree(m))
+  end subroutine managed_arrays
 
   subroutine tables_and_types()
     real(real64), pointer, contiguous :: x(:), slices(:, :, :)
