@@ -150,10 +150,11 @@ def entry(family: Family, routine: Routine, form: str) -> str:
         types = ["void *"] * len(given) + ["size_t"] * roles.count("o")
         host = c.call(f"__attribute__((weak)) {returns} {symbol}", types, ";\n")
         values = [f"call.host[{i}]" for i in range(len(given))] + ["1"] * roles.count("o")
-        begin = ["&call", "routine.name", symbol, f'"{roles}"', f"(const void *[]){{{', '.join(names)}}}"]
+        begin = ["&call", "routine.name", symbol, f'"{roles}"', "given"]
         on_host = c.call(f"{'result = ' * bool(result)}{symbol}", values, ";")
         body = [
             "plain_call call;",
+            f"const void *given[] = {{{', '.join(names)}}};",
             c.call("if (plain_begin", begin, ")"),
             *c.indent([on_host]),
             "else",

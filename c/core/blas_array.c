@@ -113,7 +113,8 @@ static cushim_status check_overlaps(const blas_call *call, const array_use *use,
                                     const array_spec *spec) {
   for (const array_use *other = call->arrays; other < use; other++) {
     if (!((use->first.usage | other->first.usage) & WRITE)) continue;
-    TRY(check_apart(&use->first, &other->first));
+    TRY(other->entries ? check_apart_from_table(&use->first, other)
+                       : check_apart(&use->first, &other->first));
     if (!spec->stride || !use->checked.exact || !other->checked.exact) continue;
     const footprint ours = {use->checked.access.region, .usage = use->first.usage,
                             .name = use->first.name};

@@ -127,6 +127,7 @@ cushim_status use_table(blas_call *call, array *table, const array_spec *spec);
 cushim_status open_table(blas_call *call, array *table, const char *name, int64_t count,
                          array_use **use);
 cushim_status check_entries(blas_call *call, array_use *use, const array_spec *spec, int64_t first);
+cushim_status check_apart_from_table(const footprint *other, const array_use *table);
 cushim_status send_table(blas_call *call, array_use *use);
 
 /* ---- Pieces (blas_array.c) ---- */

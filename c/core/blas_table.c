@@ -48,6 +48,14 @@ static footprint footprint_of(const array_use *table, int64_t index) {
   return entry;
 }
 
+cushim_status check_apart_from_table(const footprint *other, const array_use *table) {
+  for (int64_t i = 0; i < table->entry_count; i++) {
+    const footprint entry = footprint_of(table, i);
+    TRY(check_apart(other, &entry));
+  }
+  return CUSHIM_SUCCESS;
+}
+
 static cushim_status check_entry(blas_call *call, array_use *table, const array_spec *spec,
                                  int64_t index, bool follows) {
   array data = array_at(table->entries[index]);

@@ -154,6 +154,14 @@ static void transfers(void) {
           "past the end of its host memory");
 }
 
+/* The pivots lie in the first matrix of the batch, which the factorisation would overwrite. */
+static void list_inside_a_batch(void) {
+  double *const table[] = {x, x + 4};
+  MISTAKE(CUSHIM_INVALID_VALUE,
+          cushim_dgetrf_batched(handle, 2, table, 2, (int *)x, (int *)(x + 8), 2),
+          "pivots overlaps a");
+}
+
 static void other_device(void) {
   cushim_stream stream;
   cushim_event event;
@@ -205,6 +213,7 @@ int main(void) {
   handles();
   memory();
   transfers();
+  list_inside_a_batch();
   if (devices > 1) other_device();
   forked_child();
   repeats_are_limited();
