@@ -29,7 +29,7 @@ static chunk chunk_at(const staging *transfer, int64_t at, char *pinned) {
   return (chunk){transfer, at, smaller(transfer->chunk_bytes, transfer->job->bytes - at), pinned};
 }
 
-/* The device reads a slot at twice the speed if it is in no core's cache. */
+/* The device reads a slot sooner if it is in no core's cache. */
 static void move_part(const chunk *part, int64_t offset, int64_t bytes) {
   const staging *transfer = part->transfer;
   const copy_job *job = transfer->job;
