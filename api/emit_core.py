@@ -47,7 +47,8 @@ def value_checks(family: Family) -> list[str]:
     for item in family.arguments:
         name = item.name
         if isinstance(item, Option):
-            lines.append(attempt("check_option", "call", f'"{name}"', f"&args->{name}", f"OPTION_{item.choice.name}"))
+            kind = f"OPTION_{item.choice.name}"
+            lines.append(attempt("settle_option", f'"{name}"', f"&args->{name}", kind, ROUTINE_TYPE))
         elif isinstance(item, Size):
             lines.append(attempt("check_size", f'"{name}"', f"args->{name}"))
         elif isinstance(item, Info):

@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-cushim_status check_option(const blas_call *call, const char *name, int *value, option_kind kind) {
-  return settle_option(name, value, kind, call->target.type);
-}
-
 cushim_status check_element_type(const char *name, const array *data, element_type wanted) {
   /* Real codes pass complex arrays as real ones, and keep other numbers in integers or bytes. */
   const bool agrees =
@@ -32,8 +28,7 @@ static cushim_status resolve_section(array *data, const extent *asked, int64_t *
   if (asked->kind == EXTENT_VECTOR) {
     REQUIRE(even,
             "the elements of the section %s are not evenly spaced by a whole number of elements, "
-            "so BLAS "
-            "cannot step through them; pass a one-dimensional section of a plain array",
+            "so BLAS cannot step through them; pass a one-dimensional section of a plain array",
             asked->name);
     if (*step < 0) data->data = shape.base + (outer.count - 1) * outer.step;
     return CUSHIM_SUCCESS;

@@ -105,7 +105,6 @@ static inline int64_t band_rows(int64_t below, int64_t above) {
 
 /* ---- Arrays (blas_array.c) ---- */
 
-cushim_status check_option(const blas_call *call, const char *name, int *value, option_kind kind);
 /* Only a Fortran array has a type that can disagree. */
 cushim_status check_element_type(const char *name, const array *data, element_type wanted);
 

@@ -43,7 +43,7 @@ static cushim_status copy_options(blas_call *call, const char *name, array *list
   TRY(copy_integers(call, name, list, groups));
   for (int64_t i = 0; i < groups; i++) {
     int option = (int)larger(INT_MIN, smaller(((int64_t *)list->data)[i], INT_MAX));
-    TRY(check_option(call, name, &option, OPTION_OPERATION));
+    TRY(settle_option(name, &option, OPTION_OPERATION, call->target.type));
     memcpy((int *)list->data + i, &option, sizeof option);
   }
   return CUSHIM_SUCCESS;
@@ -101,10 +101,10 @@ static cushim_status check_group(blas_call *call, const grouped *args, int64_t g
 cushim_status run_gemm_grouped_batched_ex(blas_call *call, grouped *args) {
   int64_t entries = 0;
   array_use *use = NULL;
-  TRY(check_option(call, "atype", &args->atype, OPTION_DATA_TYPE));
-  TRY(check_option(call, "btype", &args->btype, OPTION_DATA_TYPE));
-  TRY(check_option(call, "ctype", &args->ctype, OPTION_DATA_TYPE));
-  TRY(check_option(call, "computetype", &args->computetype, OPTION_COMPUTE_TYPE));
+  TRY(settle_option("atype", &args->atype, OPTION_DATA_TYPE, call->target.type));
+  TRY(settle_option("btype", &args->btype, OPTION_DATA_TYPE, call->target.type));
+  TRY(settle_option("ctype", &args->ctype, OPTION_DATA_TYPE, call->target.type));
+  TRY(settle_option("computetype", &args->computetype, OPTION_COMPUTE_TYPE, call->target.type));
   TRY(check_size("groups", args->groups));
   if (args->groups > 0) TRY(copy_lists(call, args, &entries));
   if (entries == 0) return CUSHIM_SUCCESS;

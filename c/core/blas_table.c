@@ -109,12 +109,10 @@ cushim_status use_table(blas_call *call, array *table, const array_spec *spec) {
 
 cushim_status send_table(blas_call *call, array_use *use) {
   const int64_t bytes = use->entry_count * (int64_t)sizeof(void *);
-  uint64_t capture = 0;
   TRY(device_temporary(call, bytes, &use->argument->data));
-  TRY(backend->capture_of(call->target.stream, &capture));
   /* A graph, or a GPU that addresses ordinary memory, would read a copy's source after the call. */
-  const bool carried =
-      bytes <= STORE_BYTES || capture || call->target.context->addresses_ordinary_memory;
+  const bool carried = bytes <= STORE_BYTES || call->queue->branch ||
+                       call->target.context->addresses_ordinary_memory;
   return (carried ? backend->store : backend->copy)(call->target.stream, use->argument->data,
                                                     use->entries, bytes);
 }

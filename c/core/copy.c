@@ -60,7 +60,7 @@ static cushim_status copy_by_bouncing(const copy_job *job, stream *queue) {
   return status;
 }
 
-static bool is_on_device(const copy_end *end) {
+static bool is_device_or_managed(const copy_end *end) {
   return end->kind == MEMORY_DEVICE || end->kind == MEMORY_MANAGED;
 }
 
@@ -83,7 +83,7 @@ static cushim_status stage_if_quicker(const copy_job *job, const stream *queue, 
 static cushim_status copy_on_device(const copy_job *job, const stream *queue) {
   const layout *to = &job->to.layout, *from = &job->from.layout;
   const bool crosses_link = job->from.kind == MEMORY_PINNED
-                                ? is_on_device(&job->to)
+                                ? is_device_or_managed(&job->to)
                                 : job->to.kind == MEMORY_PINNED && layout_is_contiguous(to);
   if (crosses_link ? rows_are_quick(to, from, job->bytes, QUICK_PINNED) : copy_is_for_driver(job))
     return copy_by_driver(job, queue);
@@ -95,7 +95,7 @@ cushim_status copy_run(const copy_job *job, stream *queue, bool *finished) {
   if (job->from.kind != MEMORY_ORDINARY && !to_ordinary) return copy_on_device(job, queue);
   /* A graph would replay the device's half of a staged transfer alone. */
   bool staged = false;
-  if (!queue->branch && (is_on_device(&job->from) || is_on_device(&job->to)))
+  if (!queue->branch && (is_device_or_managed(&job->from) || is_device_or_managed(&job->to)))
     TRY(stage_if_quicker(job, queue, &staged));
   *finished = staged && to_ordinary;
   if (staged) return CUSHIM_SUCCESS;

@@ -18,12 +18,6 @@ typedef struct transfer {
   const cushim_stream *stream;
 } transfer;
 
-static const char *type_name(const array *data) {
-  static const char *const names[] = {"another type", "integer",    "real(4)",
-                                      "real(8)",      "complex(4)", "complex(8)"};
-  return names[data->type];
-}
-
 /* C pointers, bytes and derived types may hold anything. */
 static bool is_numeric(const array *data) {
   return data->type != TYPE_OTHER && data->element_bytes > 1;
@@ -44,8 +38,8 @@ static cushim_status check_types(const transfer *job) {
     REQUIRE(alike,
             "%s is %s of %d bytes and %s is %s of %d bytes, but a transfer does not convert; "
             "give both the same type and kind",
-            job->from.asked.name, type_name(from), from->element_bytes, job->to.asked.name,
-            type_name(to), to->element_bytes);
+            job->from.asked.name, element_type_name(from->type), from->element_bytes,
+            job->to.asked.name, element_type_name(to->type), to->element_bytes);
   }
   const side *typed = is_numeric(from) ? &job->from : &job->to;
   REQUIRE(!is_numeric(&typed->data) || elem_size == 1 || fits_element_size(from, elem_size) ||
