@@ -122,8 +122,12 @@ def served(backend: str, families: list[Family]) -> list[Family]:
     ]
 
 
+def function_name(backend: str, family: Family) -> str:
+    return f"{'command' if backend == 'cuda' and family.as_command else backend}_{family.name}"
+
+
 def head(backend: str, family: Family) -> str:
-    return f"cushim_status {backend}_{family.name}"
+    return f"cushim_status {function_name(backend, family)}"
 
 
 def backend_header(backend: str, families: list[Family]) -> str:
@@ -137,8 +141,8 @@ def backend_source(backend: str, families: list[Family]) -> str:
     parts = [
         c.function(head(backend, item), c.backend_parameters(item), BODIES[backend](item))
         for item in ours
-        if backend not in item.by_hand
+        if backend not in item.by_hand and function_name(backend, item).startswith(backend)
     ]
-    members = [f"  .{family.name} = {backend}_{family.name}," for family in ours]
+    members = [f"  .{family.name} = {function_name(backend, family)}," for family in ours]
     parts.append("\n".join([f"const blas_table {backend}_blas = {{", *members, "};"]))
     return c.source(INCLUDES[backend], parts)

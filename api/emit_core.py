@@ -29,6 +29,8 @@ def families_header(families: list[Family]) -> str:
         fields = [f"  {c.member_type(item)} {item.name};" for item in family.arguments]
         parts.append("\n".join([f"typedef struct {name}_args {{", *fields, f"}} {name}_args;"]))
         parts.append(c.call(f"CUSHIM_API cushim_status cushim_core_{name}", c.core_parameters(family), ";"))
+        if family.as_command:
+            parts.append(c.call(f"cushim_status command_{name}", c.backend_parameters(family), ";"))
         members.append(c.call(f"cushim_status (*{name})", c.backend_parameters(family), ";"))
     parts.append("\n".join(["typedef struct blas_table {", *c.indent(members), "} blas_table;"]))
     return c.header("CUSHIM_BLAS_FAMILIES_H", ['"core/target.h"'], parts)
@@ -73,7 +75,7 @@ def as_fixed_family(family: Family, base: Family) -> list[str]:
     among = " || ".join(f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD)
     tests = [f"({among})", *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other)]
     run = f"run_{base.name}(call, &fixed)"
-    if "cuda" not in base.by_hand:
+    if not base.as_command:
         tests.insert(0, f"(!backend->blas->{family.name} || args->k == 0)")
         run = f"backend->blas->{base.name}(&call->target, &fixed)"
     body = [f"{ROUTINE_TYPE} = {lead};", c.converted(base, "fixed", {}), f"return {run};"]
@@ -104,7 +106,7 @@ def scalar_uses(family: Family) -> list[str]:
 
 def operand_use(family: Family, item: Operand) -> str:
     usage = item.use.name + (f" | ({item.coincides} ? MAY_COINCIDE : 0)" if item.coincides else "")
-    if isinstance(item, Vector) and "cuda" not in family.by_hand and not family.elementwise:
+    if isinstance(item, Vector) and not family.as_command and not family.elementwise:
         usage += " | NEEDS_INCREMENT" + " | RUNS_FORWARD" * (len(family.operands) == 1)
     elif isinstance(item, Vector) and family.typed_as and len(family.operands) == 1:
         usage += " | RUNS_FORWARD"
@@ -169,7 +171,7 @@ def run_function(family: Family) -> str:
     as_fixed = [line for base in family.typed_as for line in as_fixed_family(family, BY_NAME[base])]
     as_fixed += [f"if (!backend->blas->{family.name}) return refuse_types();"] * bool(as_fixed)
     # cushim's own kernels have checks of their own.
-    early = bool(as_fixed) and "cuda" in BY_NAME[family.typed_as[0]].by_hand
+    early = bool(as_fixed) and BY_NAME[family.typed_as[0]].as_command
     body += as_fixed * early
     if family.idle:
         # An empty reduction still has a result to write.
@@ -181,8 +183,10 @@ def run_function(family: Family) -> str:
     if result and result.kind.name == "INDEX":
         body.append("TRY(check_index_result(call, &args->result, args->n));")
     if result and not family.typed_as:
-        body.append(f"TRY(use_result(call, &args->result, {type_of(family, result)}));")
-    body += ["TRY(blas_order(call));", *as_fixed * (not early), *execution(family)]
+        body.append(f'TRY(use_result(call, "result", &args->result, {type_of(family, result)}));')
+    length = "args->n" if family.operands else "0"
+    order = f"blas_order_commands(call, {length})" if family.as_command else "blas_order(call)"
+    body += [f"TRY({order});", *as_fixed * (not early), *execution(family)]
     return c.function(f"static cushim_status run_{family.name}", ["blas_call *call", f"{family.name}_args *args"], body)
 
 

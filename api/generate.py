@@ -9,6 +9,7 @@ import emit_backends
 import emit_core
 import emit_fortran
 import emit_memory
+import emit_objects
 import emit_reference
 from table import FAMILIES
 
@@ -22,6 +23,8 @@ def outputs() -> dict[str, str]:
         "fortran_blas_glue.c": emit_fortran.glue(FAMILIES),
         "fortran_memory.f90": emit_memory.module(),
         "fortran_memory_glue.c": emit_memory.glue(),
+        "fortran_objects.f90": emit_objects.modules(),
+        "fortran_objects_glue.c": emit_objects.glue(),
         "routines.md": emit_reference.reference(FAMILIES),
     }
     for backend in emit_backends.BODIES:

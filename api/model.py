@@ -247,6 +247,7 @@ class Family:
     limits: tuple[tuple[str, str], ...] = ()  # what cuBLAS requires, and the cure
     elementwise: bool = False  # it may be run in pieces
     by_hand: tuple[str, ...] = ()  # "core", "cuda" or "cpu": where its code is not generated
+    as_command: bool = False  # cushim's own kernels run it, from c/core/command.c
     cpu_runs: str = ""  # the family that the CPU runs instead, on each entry of a batch
     typed_as: tuple[str, ...] = ()  # the families that it is, when its types are theirs
     narrow: bool = False  # cuBLAS has no 64-bit form

@@ -1,4 +1,4 @@
-/* Usage: benchmark [regular expression that selects rows by name] */
+/* Usage: benchmark [regular expression that selects rows by name [seed of the sizes]] */
 #include "harness.h"
 
 #include <cuda_runtime_api.h>
@@ -17,7 +17,8 @@ cushim_handle handle;
 
 typedef struct row {
   char name[80];
-  double target, plain_seconds, ratios[WAY_PLAIN], worst;
+  double target, plain_seconds, ratios[WAY_PLAIN], worst, rate;
+  const char *unit;
 } row;
 
 static row rows[MOST_ROWS];
@@ -40,6 +41,19 @@ static double seconds_each(const comparison *work, way how, int64_t repeats) {
   return (now() - start) / (double)repeats;
 }
 
+double seconds_of(const comparison *work, way how) {
+  seconds_each(work, how, 1);
+  return seconds_each(work, how, (int64_t)ceil(round_seconds / 2 / seconds_each(work, how, 1)));
+}
+
+/* It has a generator of its own, so that a seed gives the same sizes whichever rows are selected.
+ */
+static unsigned short size_generator[3];
+
+int64_t drawn(int64_t lowest, int64_t highest) {
+  return llround((double)lowest * pow((double)highest / (double)lowest, erand48(size_generator)));
+}
+
 static int rising(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -57,13 +71,15 @@ static void print_row(const row *result) {
     else
       printf(" %8.2fx", result->ratios[how]);
   }
-  printf(" %6.2fx%s\n", result->target, result->worst < result->target ? "  missed" : "");
+  printf(" %6.2fx", result->target);
+  if (result->unit) printf("  %.2f %s", result->rate, result->unit);
+  puts(result->worst < result->target ? "  missed" : "");
   fflush(stdout);
 }
 
 static void print_heading(const char *title) {
-  printf("\n%-48s %11s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
-         "target");
+  printf("\n%-48s %11s %9s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
+         "cushim", "target");
 }
 
 void compare(const comparison *work) {
@@ -72,7 +88,9 @@ void compare(const comparison *work) {
   double seconds[WAYS][ROUNDS], ratios[WAY_PLAIN][ROUNDS];
   for (int how = WAY_PLAIN; how >= 0; how--) {
     testing("%s, way %d", work->name, how);
-    if (!work->run(work->data, how, 0)) continue;
+    const bool offered =
+        how == WAY_C || how == WAY_PLAIN || (how == WAY_CUSHIM) == work->through_module;
+    if (!offered || !work->run(work->data, how, 0)) continue;
     work->verify(work->data, how);
     const double once = seconds_each(work, how, 1);
     if (once > long_seconds) rounds = FEW_ROUNDS;
@@ -94,12 +112,15 @@ void compare(const comparison *work) {
   row *result = &rows[row_count++];
   *result = (row){.target = work->target,
                   .plain_seconds = median(seconds[WAY_PLAIN], rounds),
-                  .worst = INFINITY};
+                  .worst = INFINITY,
+                  .unit = work->unit};
   memcpy(result->name, work->name, sizeof result->name);
   for (way how = 0; how < WAY_PLAIN; how++) {
     result->ratios[how] = median(ratios[how], rounds);
     result->worst = fmin(result->worst, result->ratios[how]);
   }
+  result->rate = work->amount * result->worst / result->plain_seconds;
+  result->plain_seconds /= work->steps ? (double)work->steps : 1;
   print_row(result);
 }
 
@@ -118,11 +139,16 @@ int main(int argc, char **argv) {
   OK(cudaGetDeviceProperties(&device, 0));
   OK(cublasCreate(&plain_handle));
   OK(cushim_create(&handle));
-  printf("%s. Each ratio is plain cuBLAS's time over cushim's.\n", device.name);
+  size_generator[2] = argc > 2 ? strtoul(argv[2], NULL, 10) : time(NULL);
+  printf("%s, seed %u. Each ratio is plain cuBLAS's time over cushim's.\n", device.name,
+         size_generator[2]);
   print_heading("Work");
 
   compare_handles();
   compare_dot_accumulate();
+  compare_recurrences();
+  compare_fused();
+  compare_module_calls();
   compare_pipeline();
   compare_transfers();
   compare_threads();

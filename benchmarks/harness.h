@@ -7,7 +7,7 @@
 #include <cublas_v2.h>
 
 /* The first three are the forms of table.h. */
-typedef enum way { WAY_C, WAY_CUBLAS_V2, WAY_CUBLAS, WAY_PLAIN, WAYS } way;
+typedef enum way { WAY_C, WAY_CUBLAS_V2, WAY_CUBLAS, WAY_CUSHIM, WAY_PLAIN, WAYS } way;
 
 typedef struct comparison {
   char name[80];
@@ -17,6 +17,10 @@ typedef struct comparison {
   bool (*run)(void *data, way how, int64_t repeats);
   /* Runs once from known inputs, and checks the result. Plain cuBLAS goes first. */
   void (*verify)(void *data, way how);
+  bool through_module; /* Fortran's way is module cushim, and not the two cuBLAS modules */
+  int64_t steps;       /* if one run has several, the time of one is shown */
+  double amount;       /* of the work, for a rate in `unit` */
+  const char *unit;
 } comparison;
 
 extern cublasHandle_t plain_handle;
@@ -25,6 +29,10 @@ extern cushim_handle handle;
 /* Whether the command line asks for work of this name. */
 bool wanted(const char *name);
 void compare(const comparison *work);
+/* Roughly, for choosing the best of several plain methods. */
+double seconds_of(const comparison *work, way how);
+/* A size that differs from run to run, evenly spread over the powers of two. */
+int64_t drawn(int64_t lowest, int64_t highest);
 
 void compare_routines(void);
 void compare_grouped(void);
@@ -34,5 +42,8 @@ void compare_threads(void);
 void compare_among_allocations(void);
 void compare_dot_accumulate(void);
 void compare_pipeline(void);
+void compare_fused(void);
+void compare_recurrences(void);
+void compare_module_calls(void);
 
 #endif

@@ -5,7 +5,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 set(generated_files
     include/cushim_blas.h blas_families.h blas_families.c cuda_blas.h cuda_blas.c cpu_blas.h
     cpu_blas.c fortran_blas.f90 fortran_blas_glue.c fortran_memory.f90
-    fortran_memory_glue.c routines.md)
+    fortran_memory_glue.c fortran_objects.f90 fortran_objects_glue.c routines.md)
 list(TRANSFORM generated_files PREPEND ${generated}/)
 file(GLOB_RECURSE generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/*.py)
 add_custom_command(

@@ -11,7 +11,8 @@ configure_file(${CUSHIM_FORTRAN_BINDING_H} binding/ISO_Fortran_binding.h COPYONL
 file(GLOB sources CONFIGURE_DEPENDS *.c *.f90)
 add_library(cushim_fortran SHARED ${sources}
   ${generated}/fortran_blas.f90 ${generated}/fortran_blas_glue.c
-  ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c)
+  ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c
+  ${generated}/fortran_objects.f90 ${generated}/fortran_objects_glue.c)
 add_library(cushim::fortran ALIAS cushim_fortran)
 target_link_libraries(cushim_fortran PUBLIC cushim PRIVATE cushim_internal)
 target_include_directories(cushim_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)

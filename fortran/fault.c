@@ -67,5 +67,6 @@ void fault_watch(const void *device_memory, int64_t bytes) {
   pthread_once(&installed, install);
   const uintptr_t start = (uintptr_t)device_memory, last = (start + bytes - 1) >> GRANULE_SHIFT;
   for (uintptr_t granule = start >> GRANULE_SHIFT; granule <= last; granule++)
-    watched[granule / 64 % WORDS] |= UINT64_C(1) << granule % 64;
+    if (!is_watched((const void *)(granule << GRANULE_SHIFT)))
+      watched[granule / 64 % WORDS] |= UINT64_C(1) << granule % 64;
 }

@@ -6,7 +6,8 @@
 
 /* Opens the call. Without a usable `stat`, a failure stops the program. */
 void outcome_open(const char *name, descriptor stat);
-/* As in `allocate`, errmsg changes only after a failure. */
+/* Reports a failure that reached no public function. As in `allocate`, errmsg changes only after a
+ * failure. */
 void outcome_store(cushim_status status, descriptor stat, descriptor errmsg);
 
 #endif

@@ -263,6 +263,8 @@ CUSHIM_API cushim_status cushim_get_matrix_async(int64_t rows, int64_t cols, int
 
 #include "cushim_blas.h"
 
+#include "cushim_extras.h"
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,5 @@
 # Tests run on the back end that CUSHIM_BACKEND selects, unless they name one.
-add_library(test_support OBJECT support/check.c)
+add_library(test_support OBJECT support/check.c support/numbers.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC cushim_internal)
 
@@ -28,10 +28,14 @@ cushim_test(c/test_ordinary_code.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 cushim_test(c/test_threads.c LINK cushim ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 cushim_test(c/test_copy_threads.c LINK cushim)
 cushim_test(c/test_flat_memory.c LINK cushim)
+cushim_test(c/test_expressions.c LINK cushim)
+cushim_test(c/test_fused.c LINK cushim)
+cushim_test(c/test_pool.c LINK cushim)
+also_unified(c.expressions)
 also_unified(c.transfers)
 also_unified(c.mistakes)
-# It reads how much memory the whole device has free.
-set_tests_properties(c.flat_memory PROPERTIES RUN_SERIAL ON)
+# They read how much memory the whole device has free.
+set_tests_properties(c.flat_memory c.pool PROPERTIES RUN_SERIAL ON)
 
 function(dies name program argument expect forbid)
   add_test(NAME dies.${name} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}>
@@ -71,7 +75,7 @@ add_custom_command(
   COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/table/generate.py ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS table/generate.py ${generator})
 add_library(test_table STATIC table.c v2_thunks.f90 legacy_thunks.f90 ../c/core/blas_option.c
-  table/numbers.c table/sample.c table/oracle.c table/oracle_vectors.c table/oracle_matrices.c
+  table/sample.c table/oracle.c table/oracle_vectors.c table/oracle_matrices.c
   table/oracle_factors.c)
 target_include_directories(test_table PUBLIC table)
 target_link_libraries(test_table PUBLIC cushim_fortran test_support)
@@ -132,6 +136,11 @@ cushim_test(fortran/test_plain_names.f90 LINK fortran_checks)
 cushim_test(fortran/test_mistakes.f90 LINK fortran_checks)
 cushim_test(fortran/test_default_integer_8.f90 LINK cushim_fortran)
 target_compile_options(fortran.default_integer_8 PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-fdefault-integer-8>)
+cushim_test(fortran/test_objects.f90 LINK fortran_checks)
+add_test(NAME fortran.objects.flat_memory COMMAND fortran.objects many)
+set_tests_properties(fortran.objects.flat_memory PROPERTIES RUN_SERIAL ON)
+cushim_test(fortran/test_expressions.f90 LINK fortran_checks)
+cushim_test(fortran/test_sized.f90 LINK fortran_checks)
 cushim_test(fortran/test_fixed_form.f LINK fortran_checks)
 cushim_test(fortran/test_mixed.f90 SOURCES fortran/mixed_c_side.c LINK fortran_checks)
 
@@ -146,6 +155,11 @@ dies(function fatal function "cushim: cublasDnrm2: x needs 72 bytes" survived)
 dies(abort fatal status "cublasDscal: x needs 72 bytes.*abort" survived CUSHIM_ON_ERROR=abort)
 dies(assignment fatal assignment "${touched}.*(${chained})" survived)
 dies(temporary fatal temporary "${touched}.*(${chained})" survived)
+dies(shapes fatal shapes "assignment.=.: the left side has shape .3. and the right side has shape .8." survived)
+dies(unallocated_host fatal unallocated "the left side is not allocated" survived)
+dies(unsized_fill fatal fill "call its allocate first" survived)
+dies(outlived fatal outlived "its original is gone" survived)
+dies(no_stat fatal no_stat "cushim_copy: x has shape .8. and y has shape .3." survived)
 dies(other_fault fatal other ${chained} "survived|touched")
 
 function(compile_error name source right wrong expect)

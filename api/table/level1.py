@@ -1,7 +1,9 @@
 """Level 1: vectors."""
 
+from dataclasses import replace
+
 from model import Family, Kind, Length, Origin, Result, Scalar, Vector, named, routines
-from table.terms import ALPHA, BOTH, CUDA, UPDATE, WRITE
+from table.terms import ALPHA, CPU, UPDATE, WRITE
 
 REAL, INDEX = Kind.REAL, Kind.INDEX
 N, X, Y = Length("n"), Vector("x"), Vector("y")
@@ -9,14 +11,14 @@ NEW_X, NEW_Y = Vector("x", UPDATE), Vector("y", UPDATE)
 EMPTY = "n <= 0"
 EMPTY_OR_BACKWARD = "n <= 0 || incx <= 0"
 
-FAMILIES = [
+OPERATIONS = [
     Family(
         "dot",
         "The sum of x(i)*y(i).",
         named(S="Sdot", D="Ddot", C="Cdotu", Z="Zdotu"),
         [N, X, Y, Result("result")],
         idle=EMPTY,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "dotc",
@@ -24,7 +26,7 @@ FAMILIES = [
         routines("dotc", "CZ"),
         [N, X, Y, Result("result")],
         idle=EMPTY,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "nrm2",
@@ -32,7 +34,7 @@ FAMILIES = [
         named(S="Snrm2", D="Dnrm2", C="Scnrm2", Z="Dznrm2"),
         [N, X, Result("result", kind=REAL)],
         idle=EMPTY,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "asum",
@@ -40,7 +42,7 @@ FAMILIES = [
         named(S="Sasum", D="Dasum", C="Scasum", Z="Dzasum"),
         [N, X, Result("result", kind=REAL)],
         idle=EMPTY_OR_BACKWARD,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "iamax",
@@ -48,7 +50,7 @@ FAMILIES = [
         named(S="Isamax", D="Idamax", C="Icamax", Z="Izamax"),
         [N, X, Result("result", kind=INDEX)],
         idle=EMPTY_OR_BACKWARD,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "iamin",
@@ -57,7 +59,7 @@ FAMILIES = [
         [N, X, Result("result", kind=INDEX)],
         Origin.KIN,
         idle=EMPTY_OR_BACKWARD,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "axpy",
@@ -67,16 +69,15 @@ FAMILIES = [
         idle=EMPTY,
         idle_after_scalars="is_zero(alpha)",
         elementwise=True,
-        by_hand=CUDA,
     ),
-    Family("scal", "x = alpha*x.", routines("scal"), [N, ALPHA, NEW_X], idle=EMPTY_OR_BACKWARD, by_hand=BOTH),
+    Family("scal", "x = alpha*x.", routines("scal"), [N, ALPHA, NEW_X], idle=EMPTY_OR_BACKWARD, by_hand=CPU),
     Family(
         "real_scal",
         "x = alpha*x, for complex x and real alpha.",
         named(C="Csscal", Z="Zdscal"),
         [N, Scalar("alpha", kind=REAL), NEW_X],
         idle=EMPTY_OR_BACKWARD,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "copy",
@@ -85,7 +86,6 @@ FAMILIES = [
         [N, Vector("x", coincides="true"), Vector("y", WRITE, coincides="true")],
         idle=EMPTY,
         elementwise=True,
-        by_hand=CUDA,
     ),
     Family(
         "swap",
@@ -94,7 +94,6 @@ FAMILIES = [
         [N, Vector("x", UPDATE, coincides="true"), Vector("y", UPDATE, coincides="true")],
         idle=EMPTY,
         elementwise=True,
-        by_hand=CUDA,
     ),
     Family(
         "real_rot",
@@ -103,7 +102,7 @@ FAMILIES = [
         [N, NEW_X, NEW_Y, Scalar("c", kind=REAL), Scalar("s", kind=REAL)],
         idle=EMPTY,
         elementwise=True,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "complex_rot",
@@ -113,21 +112,21 @@ FAMILIES = [
         Origin.KIN,
         idle=EMPTY,
         elementwise=True,
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "real_rotg",
         "The rotation that takes (a, b) to (r, 0). a becomes r, and b encodes c and s.",
         routines("rotg", "SD"),
         [Scalar("a", UPDATE), Scalar("b", UPDATE), Scalar("c", WRITE), Scalar("s", WRITE)],
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "complex_rotg",
         "The rotation that takes (a, b) to (r, 0). a becomes r.",
         routines("rotg", "CZ"),
         [Scalar("a", UPDATE), Scalar("b"), Scalar("c", WRITE, REAL), Scalar("s", WRITE)],
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
     Family(
         "rotm",
@@ -136,7 +135,6 @@ FAMILIES = [
         [N, NEW_X, NEW_Y, Scalar("param", count=5)],
         idle=EMPTY,
         elementwise=True,
-        by_hand=CUDA,
     ),
     Family(
         "rotmg",
@@ -149,6 +147,7 @@ FAMILIES = [
             Scalar("y1"),
             Scalar("param", UPDATE, count=5),
         ],
-        by_hand=BOTH,
+        by_hand=CPU,
     ),
 ]
+FAMILIES = [replace(family, as_command=True) for family in OPERATIONS]

@@ -3,7 +3,7 @@
 from model import Choice, Kind, Option, Scalar, Size, Use
 
 WRITE, UPDATE = Use.WRITE, Use.UPDATE
-BOTH, CUDA, CPU = ("cuda", "cpu"), ("cuda",), ("cpu",)
+CPU = ("cpu",)
 
 M, N, K, COUNT = Size("m"), Size("n"), Size("k"), Size("count")
 INNER = Size("k", unless_zero="alpha")

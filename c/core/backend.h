@@ -3,8 +3,8 @@
 #define CUSHIM_CORE_BACKEND_H
 
 #include "blas_families.h"
-#include "core/layout.h"
-#include "core/target.h"
+#include "core/command.h"
+#include "core/fused.h"
 
 typedef enum memory_kind {
   MEMORY_ORDINARY,
@@ -80,7 +80,7 @@ typedef struct backend_table {
   /* Brackets other code's use of a device allocation. Brackets may nest. */
   cushim_status (*expose)(void *base, bool begins);
   /* Device memory that is taken and given back in stream order. */
-  cushim_status (*borrow)(cushim_stream stream, int64_t bytes, void **pointer);
+  cushim_status (*borrow)(const blas_target *target, int64_t bytes, void **pointer);
   cushim_status (*give_back)(cushim_stream stream, void *pointer);
   cushim_status (*memory_info)(int64_t *free_bytes, int64_t *total_bytes);
   place (*locate)(const void *address);
@@ -123,6 +123,15 @@ typedef struct backend_table {
   void (*reset_engine)(void *engine); /* calls no library, so a thread that is ending may */
   int64_t longest_vector;             /* the largest index that BLAS can hold */
   const blas_table *blas;
+
+  /* Runs the target's program, and delivers its value as the target's result. */
+  cushim_status (*evaluate)(const blas_target *target);
+  cushim_status (*dot_accumulate)(const blas_target *target, const dot_accumulate_args *args);
+  cushim_status (*add_squares)(const blas_target *target, const add_squares_args *args);
+
+  /* The rest are NULL in a back end without kernels. This one declines if gemm is quicker. */
+  cushim_status (*gemm_abs2)(const blas_target *target, const gemm_abs2_args *args, bool *fused);
+  cushim_status (*run_command)(const blas_target *target, const command *job);
 } backend_table;
 
 #endif

@@ -12,6 +12,8 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->ordered = call->must_finish = call->touches_anything = false;
   call->array_count = call->scalar_count = call->temporary_count = 0;
   call->scratch_used = call->room_used = call->unread_count = 0;
+  call->access_count = call->expression_count = 0;
+  call->command_length = -1;
   call->info.data = NULL;
   call->result.address = NULL;
   if (!call_enter(routine->name)) return call_status();
@@ -28,20 +30,32 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   return CUSHIM_SUCCESS;
 }
 
+_Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 + MAX_EXPRESSIONS * (MAX_LEAVES + MAX_REDUCTIONS) <=
+                   TRACKER_ACCESSES,
+               "room for every argument");
+
+void note_operand(blas_call *call, const operand *checked) {
+  if (checked->place.kind == MEMORY_ORDINARY)
+    call->must_finish = true;
+  else if (checked->place.kind != MEMORY_NONE)
+    call->accesses[call->access_count++] = checked->access;
+}
+
+cushim_status call_scratch(blas_call *call, stream_scratch **scratch) {
+  return stream_get_scratch(call->queue, scratch);
+}
+
+cushim_status blas_order_commands(blas_call *call, int64_t n) {
+  call->command_length = n;
+  return blas_order(call);
+}
+
 cushim_status blas_order(blas_call *call) {
-  memory_access accesses[TRACKER_ACCESSES];
-  _Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 <= TRACKER_ACCESSES, "room for every argument");
-  int count = 0;
-  for (int i = 0; i < call->array_count; i++) {
-    if (call->arrays[i].checked.place.kind == MEMORY_ORDINARY)
-      call->must_finish = true;
-    else if (call->arrays[i].checked.place.kind != MEMORY_NONE)
-      accesses[count++] = call->arrays[i].checked.access;
-  }
-  for (int i = 0; i < call->scalar_count; i++)
-    if (!call->scalars[i].on_host) accesses[count++] = call->scalars[i].checked.access;
-  if (call->result.address && !call->result.on_host)
-    accesses[count++] = call->result.checked.access;
+  for (int i = 0; i < call->array_count; i++) note_operand(call, &call->arrays[i].checked);
+  for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
+    if (!use->on_host && !use->expression) note_operand(call, &use->checked);
+  if (call->result.address && !call->result.on_host) note_operand(call, &call->result.checked);
+  const int count = call->access_count;
 
   for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
     if (use->on_host && use->usage & WRITE && count > 0)
@@ -49,9 +63,12 @@ cushim_status blas_order(blas_call *call) {
 
   if (call->must_finish) TRY(order_require_live(call->queue, "an ordinary array"));
 
-  TRY(order_begin(call->queue, accesses, call->touches_anything ? TOUCHES_ANYTHING : count));
+  TRY(order_begin(call->queue, call->accesses, call->touches_anything ? TOUCHES_ANYTHING : count));
   call->ordered = true;
-  if (call->result.address) TRY(stream_get_scratch(call->queue, &call->target.scratch));
+  if (call->result.address) {
+    TRY(call_scratch(call, &call->target.scratch));
+    call->scratch_used = SCRATCH_BYTES; /* a reduction has the whole area */
+  }
   TRY(arrays_send(call));
   return scalars_send(call);
 }
@@ -71,12 +88,12 @@ cushim_status host_temporary(blas_call *call, int64_t count, int64_t size, void 
 cushim_status device_temporary(blas_call *call, int64_t bytes, void **memory) {
   const int64_t alignment = 256;
   if (bytes > SCRATCH_BYTES - call->scratch_used) {
-    TRY(backend->borrow(call->target.stream, bytes, memory));
+    TRY(backend->borrow(&call->target, bytes, memory));
     call->temporaries[call->temporary_count++] = (struct temporary){*memory, true};
     return CUSHIM_SUCCESS;
   }
   stream_scratch *scratch = NULL;
-  TRY(stream_get_scratch(call->queue, &scratch));
+  TRY(call_scratch(call, &scratch));
   *memory = scratch->area + call->scratch_used;
   call->scratch_used += (bytes + alignment - 1) / alignment * alignment;
   return CUSHIM_SUCCESS;

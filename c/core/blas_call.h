@@ -4,6 +4,7 @@
 #define CUSHIM_CORE_BLAS_CALL_H
 
 #include "core/blas_option.h"
+#include "core/expression.h"
 #include "core/operand.h"
 #include "core/startup.h"
 #include "core/stream.h"
@@ -17,7 +18,7 @@ typedef enum usage {
   RUNS_FORWARD = 16    /* nor a negative one, and the order of the elements does not matter */
 } usage;
 
-enum { MAX_OPERANDS = 4, MAX_TEMPORARIES = 20 };
+enum { MAX_OPERANDS = 4, MAX_EXPRESSIONS = 2, MAX_TEMPORARIES = 20 };
 
 /* What the table says of an array argument. The steps are corrected in place. */
 typedef struct array_spec {
@@ -60,6 +61,7 @@ typedef struct scalar_use {
   usage usage;
   bool on_host;
   operand checked;
+  struct expression *expression; /* if set, the scalar has no address */
 } scalar_use;
 
 typedef struct blas_call {
@@ -68,6 +70,8 @@ typedef struct blas_call {
   alignas(16) char room[1024]; /* for small host temporaries */
   array_use arrays[MAX_OPERANDS];
   array *unread_tables[MAX_OPERANDS]; /* cuBLAS loads their entries even so */
+  expression expressions[MAX_EXPRESSIONS];
+  memory_access accesses[TRACKER_ACCESSES];
   array info;
   struct temporary {
     void *memory;
@@ -77,6 +81,8 @@ typedef struct blas_call {
   stream *queue;
   void *previous_context;
   int64_t scratch_used, room_used;
+  int64_t command_length; /* the n of a call that the back end may run as commands, or -1 */
+  int access_count, expression_count;
   int array_count, scalar_count, unread_count, temporary_count;
   cushim_pointer_mode mode;
   bool ordered, must_finish, touches_anything;
@@ -85,7 +91,15 @@ typedef struct blas_call {
 /* A NULL handle means the thread's own. blas_close must follow, whatever this returns. */
 cushim_status blas_open(blas_call *call, const blas_routine *routine, const cushim_handle *handle);
 cushim_status blas_order(blas_call *call);
+/* In its place, for a call that is made of commands on vectors of at most n. */
+cushim_status blas_order_commands(blas_call *call, int64_t n);
 cushim_status blas_close(blas_call *call, cushim_status status);
+
+/* Adds an operand to what the call is ordered by. blas_order adds those of the use_ functions. */
+void note_operand(blas_call *call, const operand *checked);
+
+/* Only after blas_order. */
+cushim_status call_scratch(blas_call *call, stream_scratch **scratch);
 
 /* Memory that lasts until blas_close. That on the device can be had only after blas_order. */
 cushim_status host_temporary(blas_call *call, int64_t count, int64_t size, void **memory);
@@ -156,9 +170,18 @@ cushim_status scalars_send(blas_call *call);
 cushim_status scalars_fetch(blas_call *call);
 void scalars_write_back(const blas_call *call);
 
+/* ---- Expressions (blas_expression.c) ---- */
+
+/* `checked` lasts until blas_close. */
+cushim_status use_expression(blas_call *call, const char *name, const expression *given,
+                             element_type stored_type, expression **checked);
+cushim_status use_expression_as_scalar(blas_call *call, const char *name, array *value,
+                                       element_type type);
+cushim_status expression_run(blas_call *call, expression *checked, result_address to);
+
 /* ---- Results of reductions (blas_result.c) ---- */
 
-cushim_status use_result(blas_call *call, array *result, element_type type);
+cushim_status use_result(blas_call *call, const char *name, array *result, element_type type);
 cushim_status check_index_result(const blas_call *call, const array *result, int64_t n);
 cushim_status use_info(blas_call *call, const array *info);
 cushim_status result_receive(blas_call *call, uint64_t ticket);

@@ -28,17 +28,17 @@ static cushim_status open_mailbox(result_address *to) {
   return CUSHIM_SUCCESS;
 }
 
-cushim_status use_result(blas_call *call, array *result, element_type type) {
+cushim_status use_result(blas_call *call, const char *name, array *result, element_type type) {
   const int64_t bytes = scalar_bytes(result, type);
-  TRY(check_element_type("result", result, type));
-  TRY(locate_scalar(call, &call->result, "result", result, bytes, 1, WRITE));
+  TRY(check_element_type(name, result, type));
+  TRY(locate_scalar(call, &call->result, name, result, bytes, 1, WRITE));
   call->target.result.bytes = (int)bytes;
   if (call->result.on_host) {
-    TRY(order_require_live(call->queue, "result"));
+    TRY(order_require_live(call->queue, name));
     return open_mailbox(&call->target.result);
   }
   REQUIRE((uintptr_t)result->data % sizeof(uint32_t) == 0,
-          "result = %p is not aligned to 4 bytes, which the GPU requires", result->data);
+          "%s = %p is not aligned to 4 bytes, which the GPU requires", name, result->data);
   call->target.result.device = result->data;
   return CUSHIM_SUCCESS;
 }

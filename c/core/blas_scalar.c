@@ -27,12 +27,13 @@ cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *
 
 cushim_status use_scalar(blas_call *call, const char *name, array *value, element_type type,
                          int count, usage how) {
+  if (value->type == TYPE_EXPRESSION) return use_expression_as_scalar(call, name, value, type);
   scalar_use *use = &call->scalars[call->scalar_count++];
   if (value->type != TYPE_OTHER && value->type != type) TRY(check_element_type(name, value, type));
   TRY(locate_scalar(call, use, name, value, scalar_bytes(value, type), count, how));
   /* cuBLAS writes 8 bytes of an index, so a shorter one always goes through the scratch. */
   if (type == TYPE_INTEGER && use->bytes < 8) use->alignment = INTPTR_MAX;
-  use->moved_to = NULL;
+  use->moved_to = use->expression = NULL;
   use->argument = value;
   value->type = type;
   if (use->on_host) {
@@ -64,14 +65,48 @@ static bool is_overwritten(const blas_call *call, const scalar_use *use) {
   return false;
 }
 
+/* Each block of the kernel can evaluate alpha for itself, which saves a launch. On long vectors
+ * that would cost more than the launch. */
+static bool kernel_evaluates(const blas_call *call, const expression *alpha) {
+  const int64_t longest = 1 << 17;
+  if (!backend->run_command || alpha->reduction_count ||
+      (uint64_t)call->command_length > (uint64_t)longest)
+    return false;
+  const array_use *output = &call->arrays[call->array_count - 1];
+  for (int i = 0; i < alpha->program.leaf_count; i++) {
+    const typed_code code = alpha->program.leaf_codes[i];
+    const region leaf =
+        region_of((intptr_t)alpha->program.leaves[i].address, type_bytes(code.type), 0, 1);
+    if (code.kind == LEAF_ADDRESS && regions_overlap(&leaf, &output->checked.access.region))
+      return false;
+  }
+  return true;
+}
+
+static cushim_status expression_send(blas_call *call, scalar_use *use, int slot) {
+  if (kernel_evaluates(call, use->expression)) {
+    call->target.program = &use->expression->program;
+    return CUSHIM_SUCCESS;
+  }
+  stream_scratch *scratch = NULL;
+  TRY(call_scratch(call, &scratch));
+  use->argument->data = &scratch->scalars[slot];
+  return expression_run(call, use->expression,
+                        (result_address){.device = use->argument->data, .bytes = (int)use->bytes});
+}
+
 cushim_status scalars_send(blas_call *call) {
   if (!call->target.scalars_on_device) return CUSHIM_SUCCESS;
   for (int i = 0; i < call->scalar_count; i++) {
     scalar_use *use = &call->scalars[i];
+    if (use->expression) {
+      TRY(expression_send(call, use, i));
+      continue;
+    }
     const bool aligned = (uintptr_t)use->address % use->alignment == 0;
     if (!use->on_host && aligned && !is_overwritten(call, use)) continue;
     stream_scratch *scratch = NULL;
-    TRY(stream_get_scratch(call->queue, &scratch));
+    TRY(call_scratch(call, &scratch));
     scalar_value *slot = &scratch->scalars[i];
     use->argument->data = use->moved_to = slot;
     TRY(use->on_host ? backend->store(call->target.stream, slot, &use->local, use->bytes)

@@ -21,6 +21,7 @@ typedef struct capture_branch {
 typedef struct known_capture {
   uint64_t id;
   atomic_bool graph_is_gone;
+  capture_span span;
   tracker calls;
   capture_branch *branches;
   struct known_capture *next;
@@ -33,6 +34,21 @@ static capture_branch *spare_branches;
 
 /* Captures that cushim has begun and not ended. While there are none, some checks are skipped. */
 static atomic_int open_captures;
+
+static _Atomic uint64_t captured_calls;
+
+uint64_t capture_clock(void) { return captured_calls; }
+
+bool capture_may_replay(capture_span span) {
+  if (span.from == span.until) return false;
+  bool found = false;
+  pthread_mutex_lock(&lock);
+  for (const known_capture *capture = known; capture && !found; capture = capture->next)
+    found = !capture->graph_is_gone && capture->span.from < span.until &&
+            span.from < capture->span.until;
+  pthread_mutex_unlock(&lock);
+  return found;
+}
 
 bool capture_bars_legacy_stream(void) {
   return backend->graphs && backend->graphs->legacy_stream_is_barred();
@@ -105,6 +121,7 @@ static cushim_status find_capture(const stream *queue, uint64_t id, known_captur
   }
   known_capture *fresh = calloc(1, sizeof *fresh);
   REQUIRE_MEMORY(fresh);
+  fresh->span.from = fresh->span.until = captured_calls;
   fresh->next = known;
   *found = known = fresh;
   TRY(backend->graphs->watch_graph(queue->native, note_graph_gone, fresh));
@@ -182,6 +199,7 @@ cushim_status capture_end(stream *queue, void **graph) {
 cushim_status capture_add_call(stream *queue, const memory_access *accesses, int count) {
   capture_branch *branch = queue->branch;
   dependencies waits;
+  branch->capture->span.until = ++captured_calls;
   REQUIRE_OR(CUSHIM_OUT_OF_MEMORY,
              tracker_add_call(&branch->capture->calls, &branch->timeline, accesses, count, &waits),
              "the host is out of memory");

@@ -17,6 +17,14 @@ typedef struct event_cover {
 cushim_status capture_of(const stream *queue, uint64_t *capture);
 bool capture_bars_legacy_stream(void);
 
+/* The clock counts captured calls, in all captures. A span holds those after `from`. */
+typedef struct capture_span {
+  uint64_t from, until;
+} capture_span;
+uint64_t capture_clock(void);
+/* Whether a graph that may hold a call of the span still exists. */
+bool capture_may_replay(capture_span span);
+
 /* These refuse what would spoil a capture. */
 cushim_status capture_require_ended(const stream *queue);
 cushim_status capture_require_none(const context *current);

@@ -11,6 +11,8 @@
 /* From WORTH_WORKERS the threads gain more than waking them costs. Up to SMALL_DOWNLOAD a slot is
  * quicker than the driver's own staging even with one thread. */
 enum { WORTH_WORKERS = 256 << 10, SMALL_DOWNLOAD = 64 << 10 };
+/* Up to this, a kernel that launches early beats the driver's copy within a device. */
+enum { SMALL_LOCAL_COPY = 1 << 20 };
 
 bool copy_is_for_driver(const copy_job *job) {
   return rows_fit_driver(&job->to.layout, &job->from.layout, job->bytes);
@@ -82,6 +84,12 @@ static cushim_status stage_if_quicker(const copy_job *job, const stream *queue, 
  */
 static cushim_status copy_on_device(const copy_job *job, const stream *queue) {
   const layout *to = &job->to.layout, *from = &job->from.layout;
+  command vector;
+  if (backend->run_command && job->from.is_local && job->to.is_local &&
+      describe_copy(&vector, to, from, job->bytes) &&
+      (job->bytes <= SMALL_LOCAL_COPY || vector.x.inc != 1 || vector.y.inc != 1))
+    return backend->run_command(&(blas_target){.context = queue->context, .stream = queue->native},
+                                &vector);
   const bool crosses_link = job->from.kind == MEMORY_PINNED
                                 ? is_device_or_managed(&job->to)
                                 : job->to.kind == MEMORY_PINNED && layout_is_contiguous(to);

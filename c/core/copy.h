@@ -7,6 +7,7 @@
 typedef struct copy_end {
   layout layout; /* simplified */
   memory_kind kind;
+  bool is_local; /* device memory of the stream's own device */
 } copy_end;
 
 typedef struct copy_job {

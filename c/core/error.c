@@ -52,6 +52,7 @@ bool call_enter(const char *name) {
   return startup() == CUSHIM_SUCCESS && call.status == CUSHIM_SUCCESS;
 }
 
+bool call_is_open(void) { return call.open; }
 cushim_status call_status(void) { return call.status; }
 const char *call_reason(void) { return call.reason; }
 const char *cushim_last_error(void) { return call.line; }

@@ -32,6 +32,7 @@
 
 /* False if the library cannot run, or a front end has failed the call already. */
 bool call_enter(const char *name);
+bool call_is_open(void);
 cushim_status call_status(void);
 /* Prints the failure, if any. No lock may be held: the printer is the user's. */
 cushim_status call_leave(cushim_status status);

@@ -14,7 +14,8 @@ typedef struct fill_job {
   const cushim_stream *stream;
 } fill_job;
 
-/* The driver repeats one byte. Any other value is copied from scratch, with a step of 0. */
+/* The driver repeats one byte, and a command fills a vector. Elsewhere the value is copied from
+ * scratch, with a step of 0. */
 static cushim_status write_values(const fill_job *job, stream *queue) {
   const int64_t width = job->asked.element_bytes, bytes = job->asked.rows * width;
   layout to;
@@ -22,6 +23,10 @@ static cushim_status write_values(const fill_job *job, stream *queue) {
   layout_simplify(&to);
   if (layout_is_contiguous(&to) && memcmp(job->value, job->value + 1, width - 1) == 0)
     return backend->fill(queue->native, to.base, (unsigned char)job->value[0], bytes);
+  command vector;
+  if (backend->run_command && describe_fill(&vector, &to, job->value, width, job->asked.rows))
+    return backend->run_command(&(blas_target){.context = queue->context, .stream = queue->native},
+                                &vector);
   stream_scratch *scratch = NULL;
   TRY(stream_get_scratch(queue, &scratch));
   const layout from = {.base = (char *)scratch->scalars,

@@ -143,6 +143,13 @@ cushim_status handle_view_of(const cushim_handle *given, handle_view *view) {
   return CUSHIM_SUCCESS;
 }
 
+cushim_stream cushim_core_stream_of(const cushim_handle *token) {
+  handle_view view;
+  const bool found =
+      call_enter("cublasGetStream") && handle_view_of(token, &view) == CUSHIM_SUCCESS;
+  return found ? view.stream : NULL;
+}
+
 cushim_status handle_find_stream(const context *home, cushim_stream native, stream **found) {
   TRY(stream_find(native, home, found));
   REQUIRE_OR(CUSHIM_INVALID_DEVICE, (*found)->context == home,

@@ -17,6 +17,9 @@ typedef struct handle_view {
 /* NULL means the thread's own handle. */
 cushim_status handle_view_of(const cushim_handle *token, handle_view *view);
 
+/* For a front end, within its open call, which a bad handle fails. */
+CUSHIM_API cushim_stream cushim_core_stream_of(const cushim_handle *token);
+
 /* The stream, if it belongs to the handle's context. */
 cushim_status handle_find_stream(const context *home, cushim_stream native, stream **found);
 

@@ -27,4 +27,6 @@ void cushim_core_repack(const array *data, void *packed, bool packs) {
     layout_scatter(&shape, 0, data->bytes, packed);
 }
 
-void cushim_core_close_call(void) { call_leave(call_status()); }
+void cushim_core_close_call(void) {
+  if (call_is_open()) call_leave(call_status());
+}

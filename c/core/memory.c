@@ -1,9 +1,12 @@
 /* Allocating and freeing. The back end keeps the books, so anyone's memory can be freed here. */
+#include "core/memory.h"
+
 #include "core/address.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "core/order.h"
 #include "core/place.h"
+#include "core/pool.h"
 
 #include <unistd.h>
 
@@ -32,32 +35,54 @@ static cushim_status check_flags(memory_kind kind, unsigned flags) {
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status allocate(memory_kind kind, void **pointer, int64_t bytes, unsigned flags) {
+cushim_status check_byte_count(int64_t bytes) {
+  REQUIRE(bytes >= 0, "the size is %" PRId64 " bytes; it cannot be negative", bytes);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status ask_backend(memory_kind kind, int64_t bytes, unsigned flags, void **memory) {
+  const cushim_status status = flags ? backend->allocate_with_flags(kind, bytes, flags, memory)
+                                     : backend->allocate(kind, bytes, memory);
+  if (status != CUSHIM_OUT_OF_MEMORY || kind == MEMORY_PINNED || !pool_trim()) return status;
+  call_forget_failure();
+  return ask_backend(kind, bytes, flags, memory);
+}
+
+cushim_status memory_allocate(memory_kind kind, void **pointer, int64_t bytes, unsigned flags) {
   REQUIRE_OUTPUT(pointer);
   TRY(check_flags(kind, flags));
-  REQUIRE(bytes >= 0, "the size is %" PRId64 " bytes; it cannot be negative", bytes);
+  TRY(check_byte_count(bytes));
   const context *current = NULL;
   void *memory = NULL;
   TRY(context_current(&current));
   /* The driver would pin page after page until the host ran out. */
   if (kind == MEMORY_PINNED && bytes > host_memory_bytes())
     return explain_shortage(kind, bytes, current);
-  const cushim_status status = bytes == 0 ? CUSHIM_SUCCESS
-                               : flags ? backend->allocate_with_flags(kind, bytes, flags, &memory)
-                                       : backend->allocate(kind, bytes, &memory);
+  const cushim_status status =
+      bytes == 0 ? CUSHIM_SUCCESS : ask_backend(kind, bytes, flags, &memory);
   TRY(status == CUSHIM_OUT_OF_MEMORY ? explain_shortage(kind, bytes, current) : status);
   if (memory && kind == MEMORY_DEVICE) place_remember_own(memory, bytes, current->device);
   *pointer = memory;
   return CUSHIM_SUCCESS;
 }
 
-/* CUDA waits only for the owning device, and not at all for memory from a pool. */
-static cushim_status finish_with(const place *found, const void *pointer) {
+static cushim_status check_start(const place *found, const void *pointer) {
   REQUIRE(found->base == pointer,
           "%p is %td bytes into its allocation; pass the start of the allocation, %p", pointer,
           (const char *)pointer - found->base, (void *)found->base);
-  const memory_access whole = {region_of((intptr_t)pointer, found->bytes, 0, 1), pointer, true};
-  return order_host_access(&whole);
+  return CUSHIM_SUCCESS;
+}
+
+/* CUDA waits only for the owning device, and not at all for memory from a pool. */
+static cushim_status finish_with(const place *whole) {
+  return order_host_access(
+      &(memory_access){region_of((intptr_t)whole->base, whole->bytes, 0, 1), whole->base, true});
+}
+
+cushim_status memory_release(const place *whole) {
+  TRY(finish_with(whole));
+  cushim_core_forget_own(whole->base);
+  return backend->release(whole->kind, whole->base);
 }
 
 static cushim_status release(bool pinned, void *pointer) {
@@ -71,9 +96,12 @@ static cushim_status release(bool pinned, void *pointer) {
           pointer);
   REQUIRE((found.kind == MEMORY_PINNED) == pinned, "%p is %s; free it with %s", pointer,
           memory_kind_name(found.kind), pinned ? "cudaFree" : "cudaFreeHost");
-  TRY(finish_with(&found, pointer));
-  cushim_core_forget_own(pointer);
-  return backend->release(found.kind, pointer);
+  TRY(check_start(&found, pointer));
+  REQUIRE(!pool_has(pointer),
+          "%p is from cushim's pool; free it with call d%%free() if it is a device object's, and "
+          "otherwise with cushim_pool_free",
+          pointer);
+  return memory_release(&found);
 }
 
 static cushim_status pin(char *pointer, int64_t bytes, unsigned flags) {
@@ -105,7 +133,8 @@ static cushim_status unpin(void *pointer) {
     return FAIL_AS(RUNTIME_NOT_REGISTERED, CUSHIM_INVALID_VALUE,
                    "%p is not registered; pass the address that cudaHostRegister was given, once",
                    pointer);
-  TRY(finish_with(&found, pointer));
+  TRY(check_start(&found, pointer));
+  TRY(finish_with(&found));
   return backend->unpin(pointer);
 }
 
@@ -122,19 +151,19 @@ cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) {
 }
 
 cushim_status cushim_malloc(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMalloc", allocate(MEMORY_DEVICE, pointer, bytes, 0));
+  return API_CALL("cudaMalloc", memory_allocate(MEMORY_DEVICE, pointer, bytes, 0));
 }
 
 cushim_status cushim_malloc_host(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMallocHost", allocate(MEMORY_PINNED, pointer, bytes, 0));
+  return API_CALL("cudaMallocHost", memory_allocate(MEMORY_PINNED, pointer, bytes, 0));
 }
 
 cushim_status cushim_host_alloc(void **pointer, int64_t bytes, unsigned flags) {
-  return API_CALL("cudaHostAlloc", allocate(MEMORY_PINNED, pointer, bytes, flags));
+  return API_CALL("cudaHostAlloc", memory_allocate(MEMORY_PINNED, pointer, bytes, flags));
 }
 
 cushim_status cushim_malloc_managed(void **pointer, int64_t bytes, unsigned flags) {
-  return API_CALL("cudaMallocManaged", allocate(MEMORY_MANAGED, pointer, bytes, flags));
+  return API_CALL("cudaMallocManaged", memory_allocate(MEMORY_MANAGED, pointer, bytes, flags));
 }
 
 cushim_status cushim_host_register(void *pointer, int64_t bytes, unsigned flags) {

@@ -146,6 +146,12 @@ static cushim_status check_allocation(const operand *checked, const array *data,
   return CUSHIM_SUCCESS;
 }
 
+static bool leaves_allocation(const operand *checked) {
+  const int64_t base = (intptr_t)checked->place.base;
+  const region *touched = &checked->access.region;
+  return base && (touched->start < base || region_end(touched) > base + checked->place.bytes);
+}
+
 cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes,
                             shortcut allowed) {
   const runs all = runs_of(asked);
@@ -154,17 +160,8 @@ cushim_status operand_check(operand *checked, const array *data, const extent *a
   REQUIRE(data->data, "%s is a null pointer, or an array that is not allocated; allocate it first",
           asked->name);
   checked->name = asked->name;
-  /* The driver has the last word before any refusal: other code may have reused the address. */
-  const place *where = &checked->place;
-  if (data->section || !place_is_known(data->data, allowed, &checked->place) ||
-      (where->base && (char *)data->data - where->base + span > where->bytes))
-    checked->place = place_of(data->data);
-  REQUIRE(checked->place.kind != MEMORY_NONE,
-          "%s = %p is in no allocation: it has been freed, or was never allocated", asked->name,
-          data->data);
-  TRY(check_own_size(data, asked, span, checked->place.kind));
-  checked->access.allocation = checked->place.base;
-  checked->access.writes = writes;
+  /* A section can be laid out only once it is known to hold the span. */
+  if (data->section) TRY(check_own_size(data, asked, span, MEMORY_NONE));
   if (data->section || asked->stride_name) {
     cover_layout(checked, data, asked);
   } else {
@@ -172,6 +169,15 @@ cushim_status operand_check(operand *checked, const array *data, const extent *a
                                        llabs(all.step) * asked->element_bytes, all.count);
     checked->exact = true;
   }
+  /* The driver has the last word before any refusal: other code may have reused the address. */
+  if (!place_is_known(data->data, allowed, &checked->place) || leaves_allocation(checked))
+    checked->place = place_of(data->data);
+  REQUIRE(checked->place.kind != MEMORY_NONE,
+          "%s = %p is in no allocation: it has been freed, or was never allocated", asked->name,
+          data->data);
+  TRY(check_own_size(data, asked, span, checked->place.kind));
+  checked->access.allocation = checked->place.base;
+  checked->access.writes = writes;
   return check_allocation(checked, data, asked);
 }
 

@@ -6,7 +6,14 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-enum { OWN_BITS = 16, OWN_WAYS = 4, DEVICE_BITS = 8, HINTS = 8 };
+enum {
+  OWN_BITS = 16,
+  OWN_WAYS = 4,
+  DEVICE_BITS = 8,
+  POOLED = 1 << DEVICE_BITS,
+  SIZE_SHIFT = DEVICE_BITS + 1,
+  HINTS = 8
+};
 
 /* cushim's device allocations, by their start, in sets of one cache line. One that finds its set
  * full counts as foreign. */
@@ -38,13 +45,24 @@ static struct own_slot *find_slot(uintptr_t base, uintptr_t content) {
   return NULL;
 }
 
+static uint64_t pack(int64_t bytes, int device) {
+  return (uint64_t)bytes << SIZE_SHIFT | (uint64_t)device;
+}
+
+void place_remember_pooled(const void *base, int64_t bytes, int device) {
+  struct own_slot *slot = find_slot((uintptr_t)base, (uintptr_t)base);
+  if (slot)
+    atomic_store_explicit(&slot->bytes_and_device, pack(bytes, device) | POOLED,
+                          memory_order_release);
+}
+
 void place_remember_own(const void *base, int64_t bytes, int device) {
   const uintptr_t being_written = UINTPTR_MAX;
   uintptr_t empty = 0;
   cushim_core_forget_own(base);
   struct own_slot *slot = find_slot((uintptr_t)base, empty);
   if (!slot || !atomic_compare_exchange_strong(&slot->base, &empty, being_written)) return;
-  slot->bytes_and_device = (uint64_t)bytes << DEVICE_BITS | (uint64_t)device;
+  slot->bytes_and_device = pack(bytes, device);
   slot->base = (uintptr_t)base;
 }
 
@@ -59,7 +77,7 @@ static bool find_own(uintptr_t base, uintptr_t address, place *found) {
   if (!slot) return false;
   const uint64_t packed = slot->bytes_and_device;
   *found = (place){MEMORY_DEVICE, (int)(packed % (1 << DEVICE_BITS)), (char *)base,
-                   (int64_t)(packed >> DEVICE_BITS)};
+                   (int64_t)(packed >> SIZE_SHIFT)};
   return slot->base == base && address - base < (uint64_t)found->bytes;
 }
 
@@ -103,8 +121,18 @@ static void update_own(uintptr_t address, const place *found) {
   }
 }
 
+/* The driver knows a whole block of the pool, of which only a part, or none, is lent. */
+static void narrow_to_loan(const char *address, place *found) {
+  const struct own_slot *slot = find_slot((uintptr_t)found->base, (uintptr_t)found->base);
+  const uint64_t packed = slot ? slot->bytes_and_device : 0;
+  if (!(packed & POOLED)) return;
+  found->bytes = (int64_t)(packed >> SIZE_SHIFT);
+  if (address >= found->base + found->bytes) *found = (place){.kind = MEMORY_NONE};
+}
+
 place place_of(const void *address) {
   place found = backend->locate(address);
+  if (found.kind == MEMORY_DEVICE) narrow_to_loan(address, &found);
   if (found.kind == MEMORY_ORDINARY && !address_was_readable(address)) found.kind = MEMORY_NONE;
   if (found.kind == MEMORY_PINNED) note_pinned(&found);
   update_own((uintptr_t)address, &found);

@@ -20,6 +20,8 @@ typedef enum shortcut {
 bool place_is_known(const void *address, shortcut allowed, place *found);
 
 void place_remember_own(const void *base, int64_t bytes, int device);
+/* Narrows an allocation of cushim's own to the bytes that the pool has lent, which may be 0. */
+void place_remember_pooled(const void *base, int64_t bytes, int device);
 /* For memory that is freed, or that other code may free. */
 CUSHIM_API void cushim_core_forget_own(const void *base);
 

@@ -2,14 +2,16 @@
 #ifndef CUSHIM_CORE_TARGET_H
 #define CUSHIM_CORE_TARGET_H
 
-#include "core/array.h"
+#include "core/program.h"
 
 #include <cushim.h>
 #include <stdalign.h>
+#include <string.h>
 
 /* A CUDA context. A device has several if other libraries make their own. */
 typedef struct context {
   void *native;
+  void *temporaries; /* the back end's pool, for `borrow` */
   int device;
   int multiprocessors;
   bool addresses_ordinary_memory;
@@ -23,12 +25,12 @@ typedef union scalar_value {
   double doubles[6];
 } scalar_value;
 
-enum { MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
+enum { SCALAR_BYTES = 16, MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
 
 /* Device memory that belongs to one stream, whose order makes reuse safe. */
 typedef struct stream_scratch {
   unsigned finished_blocks; /* 0 between reductions */
-  scalar_value scalars[MAX_SCALARS];
+  scalar_value scalars[MAX_SCALARS], reduced[MAX_REDUCTIONS];
   alignas(256) char area[SCRATCH_BYTES];
 } stream_scratch;
 
@@ -50,6 +52,17 @@ static inline HOST_AND_DEVICE void result_deliver(result_address to, const uint3
   }
 }
 
+static inline HOST_AND_DEVICE void result_deliver_number(result_address to, int type,
+                                                         wide_number value) {
+  uint32_t words[MAILBOX_WORDS] = {0};
+  const float singles[2] = {(float)value.re, (float)value.im};
+  if (type == TYPE_R4 || type == TYPE_C4)
+    memcpy(words, singles, sizeof singles);
+  else
+    memcpy(words, &value, sizeof value);
+  result_deliver(to, words);
+}
+
 typedef struct blas_routine {
   const char *name;
   element_type type;
@@ -64,6 +77,8 @@ typedef struct blas_target {
   element_type type;
   bool scalars_on_device;
   result_address result;
+  /* With a reduction it turns that into the result. With axpy or scal it gives alpha. */
+  const struct program *program;
 } blas_target;
 
 #endif

@@ -16,6 +16,7 @@ typedef struct transfer {
   side from, to;
   cushim_memcpy_kind kind;
   const cushim_stream *stream;
+  bool blocks; /* although it has a stream */
 } transfer;
 
 /* C pointers, bytes and derived types may hold anything. */
@@ -89,10 +90,11 @@ static cushim_status choose_stream(const transfer *job, stream **queue) {
   return stream_find(native, home, queue);
 }
 
-static void describe_end(copy_end *end, const side *checked) {
+static void describe_end(copy_end *end, const side *checked, const context *home) {
   operand_layout(&end->layout, &checked->data, &checked->asked);
   layout_simplify(&end->layout);
   end->kind = checked->checked.place.kind;
+  end->is_local = is_on_device(checked) && checked->checked.place.device == home->device;
 }
 
 /* The driver copies between any two devices. A kernel needs both sides within its reach. */
@@ -109,7 +111,7 @@ static bool must_finish(const transfer *job, const context *home) {
   /* Otherwise the driver has staged an ordinary source by the time it returns. */
   if (is_ordinary(&job->from) && (home->addresses_ordinary_memory || !is_on_device(&job->to)))
     return true;
-  if (job->stream) return false;
+  if (job->stream && !job->blocks) return false;
   return !is_on_device(&job->to) || !(is_on_device(&job->from) || is_ordinary(&job->from));
 }
 
@@ -149,15 +151,13 @@ static cushim_status run_transfer(transfer *job) {
   const extent *asked = &job->from.asked;
   TRY(check_types(job));
   if (asked->rows == 0 || asked->cols == 0) return choose_stream(job, &queue);
-  TRY(operand_check(&job->from.checked, &job->from.data, asked, false,
-                    job->kind == CUSHIM_MEMCPY_DEVICE_TO_HOST ? TRUST_OWN : ASK_ALWAYS));
-  TRY(operand_check(&job->to.checked, &job->to.data, &job->to.asked, true,
-                    job->kind == CUSHIM_MEMCPY_HOST_TO_DEVICE ? TRUST_OWN : ASK_ALWAYS));
+  TRY(operand_check(&job->from.checked, &job->from.data, asked, false, TRUST_OWN));
+  TRY(operand_check(&job->to.checked, &job->to.data, &job->to.asked, true, TRUST_OWN));
   TRY(choose_stream(job, &queue));
 
   copy_job copy;
-  describe_end(&copy.from, &job->from);
-  describe_end(&copy.to, &job->to);
+  describe_end(&copy.from, &job->from, queue->context);
+  describe_end(&copy.to, &job->to, queue->context);
   if (job->to.asked.kind == EXTENT_VECTOR && job->to.asked.step == 0)
     keep_last_element(&copy, asked);
   else
@@ -255,4 +255,14 @@ cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitc
       kind,
       stream};
   return API_CALL(name, run_memcpy_2d(&job));
+}
+
+cushim_status cushim_core_transfer_whole(array dst, array src, cushim_stream stream) {
+  const int64_t size = larger(src.element_bytes, 1), count = src.bytes / size;
+  transfer job = {{.data = src, .asked = {EXTENT_RUN, "the source", NULL, size, count, 1, 0}},
+                  {.data = dst, .asked = {EXTENT_RUN, "the destination", NULL, size, count, 1, 0}},
+                  CUSHIM_MEMCPY_DEFAULT,
+                  &stream,
+                  true};
+  return API_CALL("cushim_copy", run_transfer(&job));
 }

@@ -24,5 +24,8 @@ CUSHIM_API cushim_status cushim_core_transfer_2d(const char *name, array dst, in
                                                  int64_t height, int64_t elem_size,
                                                  cushim_memcpy_kind kind,
                                                  const cushim_stream *stream);
+/* All of `src`, which has a size. It runs on `stream`, but is done with any host memory when it
+ * returns. */
+CUSHIM_API cushim_status cushim_core_transfer_whole(array dst, array src, cushim_stream stream);
 
 #endif

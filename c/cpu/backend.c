@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "cpu/arena.h"
 #include "cpu/cblas_support.h"
+#include "cpu/extras.h"
 #include "cpu/registered.h"
 
 #include <stdatomic.h>
@@ -201,7 +202,7 @@ static cushim_status fill(cushim_stream stream, void *to, int byte, int64_t byte
   return CUSHIM_SUCCESS;
 }
 
-static cushim_status borrow(cushim_stream stream, int64_t bytes, void **pointer) {
+static cushim_status borrow(const blas_target *target, int64_t bytes, void **pointer) {
   return allocate(MEMORY_DEVICE, bytes, pointer);
 }
 
@@ -249,7 +250,8 @@ static cushim_status lend_engine(const blas_target *target, struct cublasContext
     .give_back = give_back, .capture_of = capture_of, .fill = fill,                                \
     .create_engine = create_engine, .configure_engine = configure_engine,                          \
     .lend_engine = lend_engine, .reset_engine = reset_engine,                                      \
-    .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas                                        \
+    .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas, .evaluate = cpu_evaluate,             \
+    .dot_accumulate = cpu_dot_accumulate, .add_squares = cpu_add_squares                           \
   }
 
 const backend_table cpu_backend = CPU_BACKEND("cpu", start);

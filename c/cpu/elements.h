@@ -7,15 +7,18 @@
 #include <complex.h>
 
 static inline double complex element_read(element_type type, const void *address) {
-  const bool single = real_type(type) == TYPE_R4;
-  return __builtin_complex(real_at(single, address, 0),
-                           type_is_complex(type) ? real_at(single, address, 1) : 0.0);
+  const wide_number value = wide_read(type, address);
+  return __builtin_complex(value.re, value.im);
 }
 
 static inline void element_write(element_type type, void *address, double complex value) {
-  const bool single = real_type(type) == TYPE_R4;
-  set_real_at(single, address, 0, creal(value));
-  if (type_is_complex(type)) set_real_at(single, address, 1, cimag(value));
+  wide_write(type, address, wide_of(creal(value), cimag(value)));
+}
+
+static inline result_address result_on_host(const blas_target *target) {
+  result_address to = target->result;
+  to.device = host_view(to.device);
+  return to;
 }
 
 /* Element i of a BLAS vector of n. */

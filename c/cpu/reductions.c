@@ -8,20 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cushim_status deliver(const blas_target *target, const void *value, size_t bytes) {
-  uint32_t words[MAILBOX_WORDS] = {0};
-  result_address to = target->result;
-  to.device = host_view(to.device);
-  memcpy(words, value, bytes);
-  result_deliver(to, words);
-  return CUSHIM_SUCCESS;
-}
-
 static cushim_status deliver_number(const blas_target *target, element_type type,
                                     double complex value) {
-  double complex converted = 0;
-  element_write(type, &converted, value);
-  return deliver(target, &converted, sizeof converted);
+  result_deliver_number(result_on_host(target), type, wide_of(creal(value), cimag(value)));
+  return CUSHIM_SUCCESS;
 }
 
 static int64_t piece_length(int64_t incx, int64_t incy) {
@@ -59,9 +49,13 @@ static cushim_status dot(const blas_target *target, bool conjugated, int64_t n, 
   const element_type type = target->type;
   const int64_t longest = piece_length(incx, incy);
   double complex sum = 0;
-  for (int64_t first = 0; first < n; first += longest)
-    sum += dot_piece(type, conjugated, piece_of(type, x, incx, n, first, longest),
-                     piece_of(type, y, incy, n, first, longest));
+  /* With an increment, OpenBLAS reads one step past the end. So the last element goes alone. */
+  const int64_t bulk = incx == 1 && incy == 1 ? n : n - 1;
+  for (int64_t first = 0, length = 0; first < n; first += length) {
+    length = larger(1, smaller(longest, bulk - first));
+    sum += dot_piece(type, conjugated, piece_of(type, x, incx, n, first, length),
+                     piece_of(type, y, incy, n, first, length));
+  }
   return deliver_number(target, type, sum);
 }
 
@@ -124,7 +118,10 @@ static cushim_status extreme_index(const blas_target *target, double sign, int64
       position = i + 1;
     }
   }
-  return deliver(target, &position, sizeof position);
+  uint32_t words[MAILBOX_WORDS] = {0};
+  memcpy(words, &position, sizeof position);
+  result_deliver(result_on_host(target), words);
+  return CUSHIM_SUCCESS;
 }
 
 cushim_status cpu_iamax(const blas_target *target, const iamax_args *args) {

@@ -37,6 +37,8 @@ static cushim_status describe_context(context *current) {
   TRY_CUDA(cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, current->device));
   current->addresses_ordinary_memory = pageable;
   TRY(cuda_can_launch_early(&current->launches_early));
+  TRY(cuda_create_temporaries(current));
+
   return cuda_status(cudaDeviceGetAttribute(&current->multiprocessors,
                                             cudaDevAttrMultiProcessorCount, current->device));
 }
@@ -160,4 +162,9 @@ const backend_table cuda_backend = {
     .reset_engine = engine_reset,
     .longest_vector = INT64_MAX,
     .blas = &cuda_blas,
+    .evaluate = command_evaluate,
+    .dot_accumulate = cuda_dot_accumulate,
+    .add_squares = cuda_add_squares,
+    .gemm_abs2 = cuda_gemm_abs2,
+    .run_command = cuda_run_command,
 };

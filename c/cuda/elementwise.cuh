@@ -9,9 +9,9 @@ template <class T> struct coefficient {
   const T *address;
   T value;
 
-  static coefficient from(const array &given, bool on_device) {
-    const T *data = static_cast<const T *>(given.data);
-    return on_device ? coefficient{data, {}} : coefficient{nullptr, *data};
+  static __host__ __device__ coefficient from(const command &job, int index) {
+    if (job.scalars_on_device) return {static_cast<const T *>(job.addresses[index]), {}};
+    return {nullptr, *reinterpret_cast<const T *>(job.values.bytes + index * SCALAR_BYTES)};
   }
 
   __device__ void load() {
@@ -50,6 +50,12 @@ template <class T, bool both_ways> struct exchange : touches<true, both_ways, bo
   }
 };
 
+template <class T> struct fill_with : touches<false, true, false, false> {
+  coefficient<T> given;
+  __device__ bool load() { return true; }
+  __device__ void apply(T &x, T &) const { x = given.value; }
+};
+
 template <class T, class Sine> struct rotate : touches<true, true, true, true> {
   coefficient<real_of<T>> c;
   coefficient<Sine> s;
@@ -85,3 +91,48 @@ template <class T> struct modified_rotate : touches<true, true, true, true> {
     y = h.yx * old_x + h.yy * y;
   }
 };
+
+// The part of one of `threads` in a tile of `threads * per_thread` elements.
+template <int threads, int per_thread, class Op, class T>
+__device__ void apply_tile(const Op &op, strided<T> x, strided<T> y, int64_t start, int64_t n) {
+  const int64_t first = start + threadIdx.x;
+  T xs[per_thread] = {}, ys[per_thread] = {};
+#pragma unroll
+  for (int k = 0; k < per_thread; k++) {
+    const int64_t i = first + k * threads;
+    if (Op::reads_x && i < n) xs[k] = x[i];
+    if (Op::reads_y && i < n) ys[k] = y[i];
+  }
+#pragma unroll
+  for (int k = 0; k < per_thread; k++) {
+    const int64_t i = first + k * threads;
+    op.apply(xs[k], ys[k]);
+    if (Op::writes_x && i < n) x[i] = xs[k];
+    if (Op::writes_y && i < n) y[i] = ys[k];
+  }
+}
+
+// Calls `work` with the command's operation.
+#pragma nv_exec_check_disable
+template <class T, class Work>
+__host__ __device__ auto with_elementwise(const command &job, Work work) {
+  using real = real_of<T>;
+  switch (job.kind) {
+  case COMMAND_COPY: return work(exchange<T, false>{});
+  case COMMAND_AXPY: return work(add_scaled<T>{{}, coefficient<T>::from(job, 0)});
+  case COMMAND_SCAL: return work(scale<T, T>{{}, coefficient<T>::from(job, 0)});
+  case COMMAND_SWAP: return work(exchange<T, true>{});
+  case COMMAND_FILL: return work(fill_with<T>{{}, coefficient<T>::from(job, 0)});
+  case COMMAND_REAL_ROT:
+    return work(
+        rotate<T, real>{{}, coefficient<real>::from(job, 0), coefficient<real>::from(job, 1)});
+  }
+  if constexpr (is_complex<T>) {
+    if (job.kind == COMMAND_REAL_SCAL)
+      return work(scale<T, real>{{}, coefficient<real>::from(job, 0)});
+    return work(rotate<T, T>{{}, coefficient<real>::from(job, 0), coefficient<T>::from(job, 1)});
+  } else {
+    return work(
+        modified_rotate<T>{{}, coefficient<typename modified_rotate<T>::parameters>::from(job, 0)});
+  }
+}

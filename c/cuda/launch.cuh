@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/kernels.h"
 #include "cuda/status.h"
 
 #include <cuda_runtime.h>
@@ -11,7 +12,12 @@ struct launch_shape {
   // Lets the launch overlap the end of the previous kernel, which saves about half a microsecond.
   // The kernel must then begin with wait_for_previous_kernel.
   bool early = false;
+  size_t shared_bytes = 0;
 };
+
+inline launch_shape early_launch(const blas_target *target, int64_t blocks, int threads) {
+  return {blocks, threads, target->stream, target->context->launches_early};
+}
 
 inline __device__ void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
@@ -28,7 +34,7 @@ cushim_status launch(void (*kernel)(Parameters...), launch_shape shape,
   early.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config = {static_cast<unsigned>(shape.blocks),
                                      static_cast<unsigned>(shape.threads),
-                                     0,
+                                     shape.shared_bytes,
                                      shape.stream,
                                      &early,
                                      shape.early};

@@ -28,8 +28,22 @@ cushim_status cuda_unpin(void *start) {
   return cuda_status(DESPITE_CAPTURE(cudaHostUnregister(start)));
 }
 
-cushim_status cuda_borrow(cushim_stream stream, int64_t bytes, void **pointer) {
-  return cuda_status(DESPITE_CAPTURE(cudaMallocAsync(pointer, bytes, stream)));
+/* The default pool would give its memory back to the driver at every synchronisation. */
+cushim_status cuda_create_temporaries(context *current) {
+  const struct cudaMemPoolProps properties = {
+      .allocType = cudaMemAllocationTypePinned,
+      .location = {cudaMemLocationTypeDevice, current->device}};
+  cuuint64_t kept = 64 << 20;
+  cudaMemPool_t pool = NULL;
+  TRY_CUDA(DESPITE_CAPTURE(cudaMemPoolCreate(&pool, &properties)));
+  current->temporaries = pool;
+  return cuda_status(
+      DESPITE_CAPTURE(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept)));
+}
+
+cushim_status cuda_borrow(const blas_target *target, int64_t bytes, void **pointer) {
+  return cuda_status(DESPITE_CAPTURE(
+      cudaMallocFromPoolAsync(pointer, bytes, target->context->temporaries, target->stream)));
 }
 
 cushim_status cuda_give_back(cushim_stream stream, void *pointer) {

@@ -40,16 +40,24 @@ template <class T> struct strided {
   T *first;
   int64_t step;
 
-  static strided from(const array &x, int64_t inc, int64_t n) {
-    T *lowest = static_cast<T *>(x.data);
-    return {inc < 0 ? lowest + (1 - n) * inc : lowest, inc};
+  static __host__ __device__ strided from(command_vector x) {
+    return {static_cast<T *>(x.first), x.inc};
   }
 
   __device__ T &operator[](int64_t i) const { return first[i * step]; }
 };
 
+template <class T> constexpr bool is_complex = sizeof(T) != sizeof(real_of<T>);
+
+template <class R> __device__ R squared_size(R x) { return x * x; }
+template <class R> __device__ R squared_size(complex_of<R> x) { return x.re * x.re + x.im * x.im; }
+
+template <class R> __device__ wide_number widened(R x) { return {x, 0}; }
+template <class R> __device__ wide_number widened(complex_of<R> x) { return {x.re, x.im}; }
+
 // Calls `work` with a value of the element type.
-template <class Work> cushim_status with_type(element_type type, Work work) {
+#pragma nv_exec_check_disable
+template <class Work> __host__ __device__ auto with_type(int type, Work work) {
   switch (type) {
   case TYPE_R4: return work(float{});
   case TYPE_R8: return work(double{});

@@ -92,3 +92,23 @@ template <class T, bool largest> struct extreme_index {
   }
   static __device__ int64_t finish(state best) { return best.position; }
 };
+
+template <class Op> constexpr bool joins_expressions = false;
+template <class T, bool conjugated>
+constexpr bool joins_expressions<dot_product<T, conjugated>> = conjugated == is_complex<T>;
+template <class T> constexpr bool joins_expressions<euclidean_norm<T>> = true;
+
+// Calls `work` with the command's operation.
+#pragma nv_exec_check_disable
+template <class T, class Work>
+__host__ __device__ auto with_reduction(const command &job, Work work) {
+  switch (job.kind) {
+  case COMMAND_NRM2: return work(euclidean_norm<T>{});
+  case COMMAND_ASUM: return work(absolute_sum<T>{});
+  case COMMAND_IAMAX: return work(extreme_index<T, true>{});
+  case COMMAND_IAMIN: return work(extreme_index<T, false>{});
+  }
+  if constexpr (is_complex<T>)
+    if (job.kind == COMMAND_DOTC) return work(dot_product<T, true>{});
+  return work(dot_product<T, false>{});
+}

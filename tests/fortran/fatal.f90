@@ -4,10 +4,14 @@ program fatal
   use, intrinsic :: iso_fortran_env, only: real64
   use checks
   use cublas
+  use cushim
   implicit none
 
   real(real64), parameter :: one = 1
   real(real64), pointer, contiguous :: x(:), wild(:)
+  real(real64), allocatable :: host(:)
+  type(device_vector_r8) :: object
+  type(device_vector_r8), allocatable :: duplicate
   character(len=16) :: mistake
   integer :: status
 
@@ -28,6 +32,21 @@ program fatal
     x = counting(8)
   case ("temporary")
     call takes_sequence(x(1:8:2))
+  case ("shapes")
+    object = counting(8)
+    x(:3) = object
+  case ("unallocated")
+    object = counting(8)
+    host = object
+  case ("fill")
+    object = one
+  case ("outlived")
+    object = counting(8)
+    allocate (duplicate, source=object)
+    call object%free()
+    x = duplicate
+  case ("no_stat")
+    call cushim_copy(x, x(:3))
   case default
     call c_f_pointer(transfer(4096_c_intptr_t, c_null_ptr), wild, [8])
     wild = counting(8)

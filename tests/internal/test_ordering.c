@@ -143,11 +143,11 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
 
 /* ---- Random programs ---- */
 
-typedef struct program {
+typedef struct program_rules {
   int streams, calls, block; /* the side of the largest block */
   bool mixed;                /* the legacy stream, blocking streams and foreign ones too */
   bool within_capacity;
-} program;
+} program_rules;
 
 static double *matrices[MATRICES];
 static set reads[CALLS], writes[CALLS];
@@ -180,7 +180,7 @@ static void random_call(cushim_handle handle, int side) {
                             c, ROWS));
 }
 
-static void call_and_check(const program *rules, cushim_handle handle, cushim_stream stream) {
+static void call_and_check(const program_rules *rules, cushim_handle handle, cushim_stream stream) {
   OK(cushim_set_stream(handle, stream));
   set ordered = model(stream)->before;
   join(&ordered, &finished);
@@ -206,9 +206,11 @@ static void call_and_check(const program *rules, cushim_handle handle, cushim_st
   current_call++;
 }
 
-static bool is_foreign(const program *rules, int index) { return rules->mixed && index % 3 == 1; }
+static bool is_foreign(const program_rules *rules, int index) {
+  return rules->mixed && index % 3 == 1;
+}
 
-static void open_stream(const program *rules, int index, cushim_stream *stream) {
+static void open_stream(const program_rules *rules, int index, cushim_stream *stream) {
   const unsigned flags = rules->mixed ? (unsigned)random_between(0, 1) : CUSHIM_STREAM_NON_BLOCKING;
   *stream = NULL;
   if (is_foreign(rules, index))
@@ -217,11 +219,11 @@ static void open_stream(const program *rules, int index, cushim_stream *stream) 
     OK(cushim_stream_create_with_flags(stream, flags));
 }
 
-static void close_stream(const program *rules, int index, cushim_stream stream) {
+static void close_stream(const program_rules *rules, int index, cushim_stream stream) {
   if (stream) OK(is_foreign(rules, index) ? destroy_stream(stream) : cushim_stream_destroy(stream));
 }
 
-static void run(const program *rules, cushim_handle handle) {
+static void run(const program_rules *rules, cushim_handle handle) {
   cushim_stream streams[100];
   cushim_event events[3];
   for (int i = 0; i < rules->streams; i++) open_stream(rules, i, &streams[i]);
@@ -254,9 +256,9 @@ static void run(const program *rules, cushim_handle handle) {
 
 /* Each program runs in a process of its own, since call numbers start again. */
 int main(void) {
-  const program kinds[] = {{3, 60, 8, false, true},    {8, 120, 5, false, true},
-                           {5, 60, 8, true, true},     {2, CALLS, 2, false, false},
-                           {4, CALLS, 3, true, false}, {100, CALLS, 6, true, false}};
+  const program_rules kinds[] = {{3, 60, 8, false, true},    {8, 120, 5, false, true},
+                                 {5, 60, 8, true, true},     {2, CALLS, 2, false, false},
+                                 {4, CALLS, 3, true, false}, {100, CALLS, 6, true, false}};
   for (int seed = 0; seed < 240; seed++) {
     int status = 0;
     if (fork() > 0) {

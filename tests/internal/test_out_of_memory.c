@@ -73,7 +73,7 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
     OK(call);                                                                                      \
   } while (0)
 
-static void program(void) {
+static void run_program(void) {
   cushim_handle handle, own;
   cushim_stream streams[2];
   cushim_event event;
@@ -115,7 +115,7 @@ int main(void) {
     testing("allocation %d", place);
     if (fork() == 0) {
       until_failure = place;
-      program();
+      run_program();
       outcome->held = held;
       outcome->failures = failures;
       outcome->injected = until_failure <= 0;

@@ -20,10 +20,12 @@ def uncalled(names, *suffixes):
     return [name for name in names if not re.search(rf"\b{name} *[(:)]", tests, re.IGNORECASE)]
 
 
-in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/cushim.h"))
+in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/cushim.h", "include/cushim_extras.h"))
 modules = text_of("fortran/*.f90")
 public = set(re.findall(r"\w+", " ".join(re.findall(r"^ *public :: (.*)", modules, re.MULTILINE))))
-procedures = re.findall(r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+)", modules)
+procedures = re.findall(
+    r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+|device_\w+)", modules
+)
 in_fortran = {*GENERICS, *public.intersection(procedures)}
 assert len(in_c) > 30 and len(in_fortran) > 30
 

@@ -1,0 +1,198 @@
+"""The parts of module cushim that need one procedure for each type. Each only passes its arguments on."""
+
+from __future__ import annotations
+
+from itertools import product
+
+import c_text as c
+import fortran_text as f
+from model import C4, C8, R4, R8
+
+ELEMENTS = {"r4": R4, "r8": R8, "c4": C4, "c8": C8}
+TYPE_CODES = {tag: code for code, tag in enumerate(ELEMENTS, start=2)}
+RANKS = {"scalar": 0, "vector": 1, "matrix": 2}
+
+FLOATS = {tag: element.fortran for tag, element in ELEMENTS.items()}
+NUMBERS = {**FLOATS, "i4": "integer(c_int32_t)", "i8": "integer(c_int64_t)"}
+EXPRESSION, SCALAR = "type(device_expression)", "class(device_scalar)"
+OPERANDS = {"expression": EXPRESSION, "scalar": SCALAR, **NUMBERS}
+ON_DEVICE = ("expression", "scalar")
+
+BINARY = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+UNARY = {"operator(-)": "negate", "sqrt": "sqrt", "abs": "abs", "real": "real", "aimag": "imag", "conjg": "conj"}
+
+STATUS = {
+    "stat": "type(*), intent(inout), optional :: {}(..)",
+    "errmsg": "character(kind=c_char, len=*), intent(inout), optional :: {}",
+}
+READ, UPDATED = "type(*), intent(in) :: {}(..)", "type(*), intent(inout) :: {}(..)"
+OPTIONS = {"handle": "type(cublasHandle), intent(in), optional :: {}", **STATUS}
+# The dummy with no declaration is the scalar that selects the specific.
+CALLS = {
+    "axpy": {"alpha": "", "x": READ, "y": UPDATED, **OPTIONS},
+    "scal": {"alpha": "", "x": UPDATED, **OPTIONS},
+    "dot_accumulate": {"xs": READ, "ys": READ, "total": "", "each": STATUS["stat"], **OPTIONS},
+}
+BASE_USES = ["use cushim_expressions", "use cushim_objects"]
+
+
+def given(kind: str) -> str:
+    return f"{kind}, intent(in) :: {{}}"
+
+
+def as_expression(tag: str, name: str) -> str:
+    return {"expression": name, "scalar": f"value_of_object({name})"}.get(tag, f"host_operand({name})")
+
+
+def derived_type(head: str, name: str, components: list[str], bindings: list[str]) -> list[str]:
+    contained = ["contains", *c.indent(bindings)] if bindings else []
+    return [f"type, {head}, public :: {name}", *c.indent(components), *contained, f"end type {name}"]
+
+
+def assignments(name: str, tag: str, rank: int) -> dict[str, list[str]]:
+    """The procedures behind `=`. A name that ends in `_to` has the object on the right."""
+    this, shape = {"this": f"class({name}), intent(inout) :: {{}}"}, f"({','.join(':' * rank)})"
+    point, code = f"call point_{name}(this)", TYPE_CODES[tag]
+    dummies = {"this": f"class({name}), intent(out), target :: {{}}"}
+    dummies["source"] = f"{f'type({name})' if rank else SCALAR}, intent(in), target :: {{}}"
+    bodies = {"copy": (dummies, [f"call copy_object(this, {code}, source)", point])}
+    if rank:
+        bodies["upload"] = {**this, "source": given(FLOATS[tag]) + shape}, ["call upload_object(this, source)", point]
+        dummies = {"host": f"{FLOATS[tag]}, intent(inout) :: {{}}{shape}", "this": given(f"class({name})")}
+        bodies["download_to"] = dummies, ["call download_object(host, this)"]
+    for other, kind in OPERANDS.items():
+        if not rank and other != "scalar":
+            action = f"call store_in_object(this, {code}, {as_expression(other, 'source')})"
+        elif rank and other in NUMBERS and (tag[0] == "c" or other[0] != "c"):
+            convert = "real(source, " if tag[0] == "r" else "cmplx(source, kind="
+            action = f"call fill_object(this, {convert}{'c_float' if tag[1] == '4' else 'c_double'}))"
+        else:
+            continue
+        bodies[f"from_{other}"] = {**this, "source": given(kind)}, [action, point]
+    return {
+        role: f.procedure(f"{name}_{role}", *body, prefix="impure elemental " * (role == "copy"))
+        for role, body in bodies.items()
+    }
+
+
+def object_type(name: str, tag: str, rank: int) -> tuple[list[str], list[str]]:
+    """Its definition, and its procedures."""
+    this = {"this": f"class({name}), intent(inout) :: {{}}"}
+    assigning = assignments(name, tag, rank)
+    bindings = [f"procedure :: {verb} => {verb}_{name}" for verb in ("allocate", "free")]
+    bindings += [f"procedure, private, pass(this) :: {role} => {name}_{role}" for role in assigning]
+    bindings += [f"generic :: assignment(=) => {role}" for role in assigning]
+    pointer = f"pointer, contiguous :: d({','.join(':' * rank)})" if rank else "pointer :: d"
+    parent = "device_object" if rank else "device_scalar"
+    extents = {extent: "type(*), intent(in), optional :: {}(..)" for extent in ("n", "m n")[rank - 1].split()[:rank]}
+    passed = ", ".join([*extents, "stat=stat", "errmsg=errmsg"])
+    point = f"call point_{name}(this)"
+    pointing = [
+        "type(lease) :: held",
+        "held = lease_of(this)",
+        "nullify (this%d)",
+        f"if (c_associated(held%memory)) call c_f_pointer(held%memory, this%d{f', held%extents(:{rank})' * bool(rank)})",
+    ]
+    allocation = [f"call allocate_object(this, {TYPE_CODES[tag]}, {rank}, {passed})", point]
+    procedures = [
+        *f.procedure(f"point_{name}", this, pointing),
+        *f.procedure(f"allocate_{name}", {**this, **extents, **STATUS}, allocation),
+        *f.procedure(f"free_{name}", this, ["call free_object(this)", point], prefix="impure elemental "),
+        *(line for lines in assigning.values() for line in lines),
+    ]
+    return derived_type(f"extends({parent})", name, [f"{FLOATS[tag]}, {pointer} => null()"], bindings), procedures
+
+
+def fetches(source: str) -> dict[str, list[str]]:
+    """`host = source`, for a device scalar or an expression."""
+    return {
+        f"{source}_to_{tag}": f.procedure(
+            f"{source}_to_{tag}",
+            {"host": f"{kind}, intent(inout) :: {{}}", "this": given(OPERANDS[source])},
+            [f"call fetch(host, {as_expression(source, 'this')})"],
+        )
+        for tag, kind in FLOATS.items()
+    }
+
+
+def types_module() -> str:
+    fetching = fetches("scalar")
+    bindings = [f"procedure, private, pass(this) :: {name}" for name in fetching]
+    bindings += [f"generic :: assignment(=) => {name}" for name in fetching]
+    definitions = derived_type("abstract, extends(device_object)", "device_scalar", [], bindings)
+    procedures = [line for lines in fetching.values() for line in lines]
+    for (noun, rank), tag in product(RANKS.items(), ELEMENTS):
+        definition, own = object_type(f"device_{noun}_{tag}", tag, rank)
+        definitions += definition
+        procedures += own
+    uses = ["use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer", *BASE_USES]
+    return f.module("cushim_device_types", uses, [], definitions, procedures)
+
+
+def operators_module() -> str:
+    by_value = f"{EXPRESSION}, value, intent(in) :: {{}}"
+    in_c = {name: {"a": by_value, "b": by_value} for name in BINARY.values()}
+    in_c.update({name: {"a": by_value} for name in UNARY.values()})
+    in_c["power"] = {"a": by_value, "b": "integer(c_int64_t), value, intent(in) :: {}"}
+    generics = {"assignment(=)": fetches("expression")}
+
+    def add(generic: str, verb: str, tags: tuple[str, ...], value: str) -> None:
+        name = "_".join([verb, *tags])
+        dummies = {dummy: given(OPERANDS[tag]) for dummy, tag in zip("ab", tags)}
+        generics.setdefault(generic, {})[name] = f.procedure(name, dummies, [f"outcome = {value}"], EXPRESSION)
+
+    for (sign, verb), pair in product(BINARY.items(), product(OPERANDS, repeat=2)):
+        if set(pair) & set(ON_DEVICE):
+            add(f"operator({sign})", verb, pair, f"c_{verb}({', '.join(map(as_expression, pair, 'ab'))})")
+    for tag in ON_DEVICE:
+        a = as_expression(tag, "a")
+        add("operator(+)", "keep", (tag,), a)
+        for generic, verb in UNARY.items():
+            add(generic, verb, (tag,), f"c_{verb}({a})")
+        for exponent in ("i4", "i8"):
+            add("operator(**)", "power", (tag, exponent), f"c_power({a}, int(b, c_int64_t))")
+    bodies = [f.interface(f"c_{verb}", f"cushim_expr_{verb}", dummies, EXPRESSION) for verb, dummies in in_c.items()]
+    blocks = f.block("", [line for lines in bodies for line in lines])
+    for generic, specifics in generics.items():
+        blocks += f.block(generic, [f"module procedure {name}" for name in specifics])
+    procedures = [line for specifics in generics.values() for lines in specifics.values() for line in lines]
+    return f.module("cushim_operators", [*BASE_USES, "use cushim_device_types"], generics, blocks, procedures)
+
+
+def specifics(verb: str) -> dict[str, dict[str, str]]:
+    """The dummies for each kind of scalar. Only a device scalar's is written in Fortran, which may pack arrays."""
+    sums = verb == "dot_accumulate"
+    scalars = {tag: f"{kind}, intent({'inout' if sums else 'in'}) :: {{}}(..)" for tag, kind in NUMBERS.items()}
+    scalars.update({tag: given(OPERANDS[tag]) for tag in ON_DEVICE})
+    return {tag: {name: text or scalar for name, text in CALLS[verb].items()} for tag, scalar in scalars.items()}
+
+
+def calls_module() -> str:
+    blocks, procedures = [], []
+    for verb, dummies in CALLS.items():
+        forms = specifics(verb)
+        values = [name if text else as_expression("scalar", name) for name, text in dummies.items()]
+        body = [c.call(f"call {verb}_expression", values[:-1]), "call explain_failure(errmsg)"]
+        procedures += f.procedure(f"{verb}_scalar", forms.pop("scalar"), body)
+        bodies = [f.interface(f"{verb}_{tag}", f"cushim_f_{verb}_{tag}", form, None) for tag, form in forms.items()]
+        blocks += f.block(f"cushim_{verb}", [*(line for body in bodies for line in body), f"procedure {verb}_scalar"])
+    uses = [*BASE_USES, "use cushim_device_types", "use cushim_outcome", "use cushim_types, only: cublasHandle"]
+    return f.module("cushim_generic_calls", uses, [f"cushim_{verb}" for verb in CALLS], blocks, procedures)
+
+
+def modules() -> str:
+    return "\n".join([types_module(), operators_module(), calls_module()])
+
+
+def glue() -> str:
+    agree = " && ".join(f"{ELEMENTS[tag].tag} == {code}" for tag, code in TYPE_CODES.items())
+    parts = [f'_Static_assert({agree}, "the codes in Fortran");']
+    for (verb, dummies), tag in product(CALLS.items(), [*NUMBERS, "expression"]):
+        scalar = next(name for name, text in dummies.items() if not text)
+        in_c = {"handle": "const cushim_handle *", **({scalar: "const cushim_expr *"} if tag == "expression" else {})}
+        value = f"*{scalar}" if tag == "expression" else f"cushim_f_value({scalar})"
+        run = c.call(f"sized_{verb}", ["&value" if name == scalar else name for name in dummies], ";")
+        parameters = [in_c.get(name, "descriptor ") + name for name in dummies]
+        head = f"CUSHIM_API void cushim_f_{verb}_{tag}"
+        parts.append(c.function(head, parameters, [f"const cushim_expr value = {value};", run]))
+    return c.source(['"sized.h"'], parts)

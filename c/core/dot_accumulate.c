@@ -1,0 +1,82 @@
+/* Many dot products, and their sum. */
+#include "core/blas_call.h"
+
+#include <stdlib.h>
+
+/* With one y, gemv is quicker on a large matrix whose columns are very short, or so long that y
+ * leaves the cache between them. */
+static bool suits_gemv(const dot_accumulate_args *args, int64_t size) {
+  const int64_t column_bytes = args->n * size;
+  const bool is_matrix =
+      args->incx == 1 && args->stride_x >= args->n && args->stride_y == 0 && args->incy != 0;
+  return is_matrix && args->count > 1 && column_bytes * args->count >= 32 << 20 &&
+         (column_bytes < 2048 || column_bytes > 8 << 20) &&
+         (args->each.data || args->count * size <= MOST_TEMPORARY_BYTES) &&
+         larger(args->count, larger(args->stride_x, llabs(args->incy))) < backend->longest_vector;
+}
+
+static cushim_status by_gemv(blas_call *call, dot_accumulate_args *args) {
+  blas_target on_host = call->target;
+  scalar_value one, zero, *device_one = call->target.scratch->reduced;
+  const element_type type = on_host.type;
+  on_host.scalars_on_device = false;
+  wide_write(type, &one, wide_of(1, 0));
+  wide_write(type, &zero, wide_of(0, 0));
+  if (!args->each.data)
+    TRY(device_temporary(call, args->count * type_bytes(type), &args->each.data));
+  TRY(backend->blas->gemv(&on_host, &(gemv_args){CUSHIM_OP_C, args->n, args->count, array_at(&one),
+                                                 args->x, args->stride_x, args->y, args->incy,
+                                                 array_at(&zero), args->each, args->inc_each}));
+  TRY(backend->store(on_host.stream, device_one, &one, type_bytes(type)));
+  return backend->dot_accumulate(
+      &call->target, &(dot_accumulate_args){args->count, array_at(device_one), 0, 0, args->each,
+                                            args->inc_each, 0, 1, .total = args->total});
+}
+
+static cushim_status run_dot_accumulate(blas_call *call, dot_accumulate_args *args, array *result) {
+  const element_type type = call->target.type;
+  TRY(check_size("n", args->n));
+  TRY(check_size("count", args->count));
+  TRY(use_scalar(call, "total", &args->total, type, 1, READ));
+  if (args->count == 0) return CUSHIM_SUCCESS;
+  /* First, so that each whole batch is compared with it. */
+  TRY(use_array(call, &args->each,
+                &(array_spec){"each", "increment", NULL, type, EXTENT_VECTOR, WRITE,
+                              .unused = !args->each.data, .rows = args->count, .cols = 1,
+                              .step = &args->inc_each}));
+  TRY(use_array(call, &args->x,
+                &(array_spec){"x", "incx", "stride_x", type, EXTENT_VECTOR, READ, .rows = args->n,
+                              .cols = 1, .step = &args->incx, .stride = &args->stride_x,
+                              .count = args->count}));
+  TRY(use_array(call, &args->y,
+                &(array_spec){"y", "incy", "stride_y", type, EXTENT_VECTOR, READ, .rows = args->n,
+                              .cols = 1, .step = &args->incy, .stride = &args->stride_y,
+                              .count = args->count}));
+  TRY(use_result(call, "total", result, type));
+  TRY(blas_order(call));
+  return suits_gemv(args, type_bytes(type)) ? by_gemv(call, args)
+                                            : backend->dot_accumulate(&call->target, args);
+}
+
+cushim_status cushim_core_dot_accumulate(element_type type, const cushim_handle *handle,
+                                         dot_accumulate_args *args) {
+  const blas_routine routine = {"cushim_dot_accumulate", type};
+  array result = args->total;
+  blas_call call;
+  cushim_status status = blas_open(&call, &routine, handle);
+  if (status == CUSHIM_SUCCESS) status = run_dot_accumulate(&call, args, &result);
+  status = blas_close(&call, status);
+  if (status != CUSHIM_SUCCESS) result_spoil(&result, type);
+  return status;
+}
+
+#define IN_TYPE(type)                                                                              \
+  cushim_core_dot_accumulate(type, &handle,                                                        \
+                             &(dot_accumulate_args){n, array_at(x), incx, stride_x, array_at(y),   \
+                                                    incy, stride_y, count, array_at(each), 1,      \
+                                                    array_at(total)})
+
+CUSHIM_DOT_ACCUMULATE(cushim_sdot_accumulate, float) { return IN_TYPE(TYPE_R4); }
+CUSHIM_DOT_ACCUMULATE(cushim_ddot_accumulate, double) { return IN_TYPE(TYPE_R8); }
+CUSHIM_DOT_ACCUMULATE(cushim_cdot_accumulate, cushim_float_complex) { return IN_TYPE(TYPE_C4); }
+CUSHIM_DOT_ACCUMULATE(cushim_zdot_accumulate, cushim_double_complex) { return IN_TYPE(TYPE_C8); }

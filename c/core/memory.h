@@ -1,0 +1,12 @@
+/* Allocations of the back end. */
+#ifndef CUSHIM_CORE_MEMORY_H
+#define CUSHIM_CORE_MEMORY_H
+
+#include "core/backend.h"
+
+cushim_status check_byte_count(int64_t bytes);
+cushim_status memory_allocate(memory_kind kind, void **pointer, int64_t bytes, unsigned flags);
+/* Waits for the work that uses it. */
+cushim_status memory_release(const place *whole);
+
+#endif

@@ -1,0 +1,228 @@
+#include "core/pool.h"
+
+#include "core/capture.h"
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/place.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+/* At most MOST_IDLE blocks wait for reuse, with at most one part in IDLE_SHARE of a device's
+ * memory. */
+enum { BUCKETS = 1 << 14, MOST_IDLE = 1024, IDLE_SHARE = 16, SMALLEST_BLOCK = 512, RENEWABLE = 64 };
+
+typedef struct block {
+  pool_lease lease;
+  pool_borrower borrower;
+  const context *context;
+  int64_t bytes, capacity;
+  bool lent;
+  /* While a graph that was captured during the loan exists, it may use the block. */
+  capture_span captured;
+  LIST_ENTRY(block) in_bucket;
+  TAILQ_ENTRY(block) in_idle;
+} block;
+
+static struct {
+  pthread_mutex_t lock;
+  LIST_HEAD(, block) buckets[BUCKETS];
+  TAILQ_HEAD(idle_list, block) idle; /* the latest first */
+  int64_t idle_count, idle_bytes;
+  _Atomic int64_t most_idle_bytes;
+  uint64_t loans;
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .idle = TAILQ_HEAD_INITIALIZER(pool.idle)};
+
+static size_t bucket_of(const void *memory) {
+  return ((uintptr_t)memory * UINT64_C(0x9E3779B97F4A7C15) >> 40) % BUCKETS;
+}
+
+static block *find_block(const void *memory) {
+  block *found = LIST_FIRST(&pool.buckets[bucket_of(memory)]);
+  while (found && found->lease.memory != memory) found = LIST_NEXT(found, in_bucket);
+  return found;
+}
+
+/* Eight sizes to each doubling. */
+static int64_t capacity_for(int64_t bytes) {
+  if (bytes <= SMALLEST_BLOCK || bytes > INT64_MAX / 2) return larger(bytes, SMALLEST_BLOCK);
+  const int64_t grain = larger(SMALLEST_BLOCK, INT64_C(1) << (60 - __builtin_clzll(bytes)));
+  return (bytes + grain - 1) & -grain;
+}
+
+static void leave_idle(block *taken) {
+  TAILQ_REMOVE(&pool.idle, taken, in_idle);
+  pool.idle_count--;
+  pool.idle_bytes -= taken->capacity;
+}
+
+static void lend(block *taken, pool_borrower borrower, pool_lease *lease) {
+  taken->lent = true;
+  taken->borrower = borrower;
+  place_remember_pooled(taken->lease.memory, taken->bytes, taken->context->device);
+  *lease = taken->lease;
+}
+
+static void begin_loan(block *taken, int64_t bytes, pool_borrower borrower, pool_lease *lease) {
+  lease->memory = taken->lease.memory;
+  lease->serial = ++pool.loans;
+  taken->lease = *lease;
+  taken->bytes = bytes;
+  taken->captured.from = capture_clock();
+  lend(taken, borrower, lease);
+}
+
+static block *take_idle(const context *home, int64_t capacity) {
+  block *next = NULL;
+  TAILQ_FOREACH(next, &pool.idle, in_idle) {
+    if (next->capacity == capacity && next->context == home && !capture_may_replay(next->captured))
+      break;
+  }
+  if (next) leave_idle(next);
+  return next;
+}
+
+static cushim_status create_block(const context *home, int64_t capacity, block **created) {
+  if (!pool.most_idle_bytes) {
+    int64_t free_bytes = 0, total_bytes = 0;
+    TRY(backend->memory_info(&free_bytes, &total_bytes));
+    pool.most_idle_bytes = total_bytes / IDLE_SHARE;
+  }
+  block *fresh = malloc(sizeof *fresh);
+  REQUIRE_MEMORY(fresh);
+  *fresh = (block){.context = home, .capacity = capacity};
+  const cushim_status status = memory_allocate(MEMORY_DEVICE, &fresh->lease.memory, capacity, 0);
+  if (status == CUSHIM_SUCCESS)
+    *created = fresh;
+  else
+    free(fresh);
+  return status;
+}
+
+static cushim_status take(int64_t bytes, pool_borrower borrower, pool_lease *lease) {
+  const context *home = NULL;
+  TRY(context_current(&home));
+  pthread_mutex_lock(&pool.lock);
+  block *taken = take_idle(home, capacity_for(bytes));
+  if (!taken) {
+    pthread_mutex_unlock(&pool.lock);
+    TRY(create_block(home, capacity_for(bytes), &taken));
+    pthread_mutex_lock(&pool.lock);
+    LIST_INSERT_HEAD(&pool.buckets[bucket_of(taken->lease.memory)], taken, in_bucket);
+  }
+  begin_loan(taken, bytes, borrower, lease);
+  pthread_mutex_unlock(&pool.lock);
+  return CUSHIM_SUCCESS;
+}
+
+cushim_status cushim_core_pool_take(int64_t bytes, pool_borrower borrower, pool_lease *lease) {
+  return API_CALL("cushim_pool_malloc", take(bytes, borrower, lease));
+}
+
+/* One that alone is over the limit goes first, and otherwise the oldest. */
+static block *choose_surplus(int64_t most_bytes) {
+  if (pool.idle_count <= MOST_IDLE && pool.idle_bytes <= most_bytes) return NULL;
+  block *next = TAILQ_FIRST(&pool.idle);
+  if (next->capacity > most_bytes && !capture_may_replay(next->captured)) return next;
+  TAILQ_FOREACH_REVERSE(next, &pool.idle, idle_list, in_idle) {
+    if (!capture_may_replay(next->captured)) break;
+  }
+  return next;
+}
+
+/* Takes over the lock, and releases it. */
+static bool free_surplus(int64_t most_bytes) {
+  bool freed = false;
+  for (block *surplus = NULL; (surplus = choose_surplus(most_bytes)); freed = true) {
+    leave_idle(surplus);
+    LIST_REMOVE(surplus, in_bucket);
+    pthread_mutex_unlock(&pool.lock);
+    memory_release(&(place){MEMORY_DEVICE, surplus->context->device, surplus->lease.memory,
+                            surplus->capacity});
+    free(surplus);
+    pthread_mutex_lock(&pool.lock);
+  }
+  pthread_mutex_unlock(&pool.lock);
+  return freed;
+}
+
+bool pool_trim(void) {
+  pthread_mutex_lock(&pool.lock);
+  return free_surplus(0);
+}
+
+static bool give_back(const void *memory, const void *owner) {
+  pthread_mutex_lock(&pool.lock);
+  block *used = find_block(memory);
+  const bool held = used && used->lent && used->borrower.owner == owner;
+  if (held) {
+    used->lent = false;
+    used->captured.until = capture_clock();
+    place_remember_pooled(memory, 0, used->context->device);
+    TAILQ_INSERT_HEAD(&pool.idle, used, in_idle);
+    pool.idle_count++;
+    pool.idle_bytes += used->capacity;
+  }
+  free_surplus(pool.most_idle_bytes);
+  return held;
+}
+
+void cushim_core_pool_give_back(const void *memory, const void *owner) {
+  if (backend_is_usable()) give_back(memory, owner);
+}
+
+bool cushim_core_pool_renew(pool_borrower borrower, pool_lease *lease) {
+  pthread_mutex_lock(&pool.lock);
+  block *next = TAILQ_FIRST(&pool.idle);
+  for (int seen = 1; next && next->borrower.home != borrower.home; seen++)
+    next = seen < RENEWABLE ? TAILQ_NEXT(next, in_idle) : NULL;
+  if (next) {
+    leave_idle(next);
+    lend(next, borrower, lease);
+  }
+  pthread_mutex_unlock(&pool.lock);
+  return next != NULL;
+}
+
+lease_state cushim_core_pool_state(const pool_lease *lease, const void *owner) {
+  pthread_mutex_lock(&pool.lock);
+  const block *found = find_block(lease->memory);
+  const lease_state state = !found || !found->lent || found->lease.serial != lease->serial
+                                ? LEASE_ENDED
+                            : found->borrower.owner == owner ? LEASE_OWNED
+                                                             : LEASE_SHARED;
+  pthread_mutex_unlock(&pool.lock);
+  return state;
+}
+
+bool pool_has(const void *memory) {
+  pthread_mutex_lock(&pool.lock);
+  const bool found = find_block(memory) != NULL;
+  pthread_mutex_unlock(&pool.lock);
+  return found;
+}
+
+static cushim_status take_for_c(void **pointer, int64_t bytes) {
+  pool_lease lease = {0};
+  REQUIRE_OUTPUT(pointer);
+  TRY(check_byte_count(bytes));
+  if (bytes > 0) TRY(take(bytes, (pool_borrower){0}, &lease));
+  *pointer = lease.memory;
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status give_back_for_c(void *pointer) {
+  REQUIRE(!pointer || give_back(pointer, NULL),
+          "%p is not from cushim_pool_malloc, or has been freed already", pointer);
+  return call_status();
+}
+
+cushim_status cushim_pool_malloc(void **pointer, int64_t bytes) {
+  return API_CALL("cushim_pool_malloc", take_for_c(pointer, bytes));
+}
+
+cushim_status cushim_pool_free(void *pointer) {
+  return API_CALL("cushim_pool_free", give_back_for_c(pointer));
+}

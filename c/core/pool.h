@@ -1,0 +1,36 @@
+/* Device memory that is lent and given back without the driver. A block needs no wait before its
+ * next use, because that use is ordered after the last as any two accesses of one address are. */
+#ifndef CUSHIM_CORE_POOL_H
+#define CUSHIM_CORE_POOL_H
+
+#include "core/target.h"
+
+/* One loan of a block. The pool only remembers `type` and `extents`. */
+typedef struct pool_lease {
+  void *memory;
+  uint64_t serial; /* differs for every loan */
+  int64_t type, extents[2];
+} pool_lease;
+
+/* `owner` alone can give the block back. `home` is where the borrower keeps its lease. */
+typedef struct pool_borrower {
+  const void *owner, *home;
+} pool_borrower;
+
+/* A whole call. Sets `memory` and `serial`. */
+CUSHIM_API cushim_status cushim_core_pool_take(int64_t bytes, pool_borrower borrower,
+                                               pool_lease *lease);
+/* Does nothing unless `owner` holds the block. Any address may be passed. */
+CUSHIM_API void cushim_core_pool_give_back(const void *memory, const void *owner);
+/* Renews the loan that lately ended at the borrower's home, with its contents and serial. */
+CUSHIM_API bool cushim_core_pool_renew(pool_borrower borrower, pool_lease *lease);
+
+typedef enum lease_state { LEASE_ENDED, LEASE_SHARED, LEASE_OWNED } lease_state;
+CUSHIM_API lease_state cushim_core_pool_state(const pool_lease *lease, const void *owner);
+
+/* Whether a block of the pool, lent or not, starts here. */
+bool pool_has(const void *memory);
+/* Frees the blocks that are not lent. False if there were none. */
+bool pool_trim(void);
+
+#endif

@@ -1,0 +1,181 @@
+!> What device vectors, matrices and scalars share. objects.c explains how they own memory, and the
+!> typed extensions are generated.
+module cushim_objects
+  use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_null_ptr, c_ptr
+  use cushim_expressions, only: device_expression
+  use cushim_outcome, only: explain_failure
+  implicit none
+  private
+  public :: allocate_object, free_object, upload_object, download_object, fill_object, copy_object
+  public :: store_in_object, value_of_object, lease_of, fetch
+
+  type, bind(C), public :: lease
+    type(c_ptr) :: memory = c_null_ptr
+    integer(c_int64_t) :: serial = 0, type = 0, extents(2) = 0
+  end type lease
+
+  type :: claim
+    type(c_ptr) :: memory = c_null_ptr
+  contains
+    final :: end_claim
+  end type claim
+
+  ! It has no final of its own: gfortran would then copy a containing type through a temporary.
+  type, abstract, public :: device_object
+    private
+    type(lease) :: held
+    type(claim), allocatable :: owner
+  end type device_object
+
+  interface
+    subroutine end_claim_in_c(owner) bind(C, name="cushim_f_end_claim")
+      import
+      implicit none
+      type(c_ptr), intent(inout) :: owner
+    end subroutine end_claim_in_c
+
+    subroutine allocate_in_c(held, owner, type, rank, m, n, stat, errmsg) &
+        bind(C, name="cushim_f_object_allocate")
+      import
+      implicit none
+      type(lease), intent(inout) :: held
+      type(c_ptr), intent(inout) :: owner
+      integer(c_int), value, intent(in) :: type, rank
+      type(*), intent(in), optional :: m(..), n(..)
+      type(*), intent(inout), optional :: stat(..)
+      ! allow(assumed-size-character-intent)
+      character(kind=c_char, len=*), intent(inout), optional :: errmsg
+    end subroutine allocate_in_c
+
+    subroutine upload_in_c(held, owner, source) bind(C, name="cushim_f_object_upload")
+      import
+      implicit none
+      type(lease), intent(inout) :: held
+      type(c_ptr), intent(inout) :: owner
+      type(*), intent(in) :: source(..)
+    end subroutine upload_in_c
+
+    subroutine download_in_c(destination, held) bind(C, name="cushim_f_object_download")
+      import
+      implicit none
+      type(*), intent(inout) :: destination(..)
+      type(lease), intent(in) :: held
+    end subroutine download_in_c
+
+    subroutine fill_in_c(held, owner, value) bind(C, name="cushim_f_object_fill")
+      import
+      implicit none
+      type(lease), intent(inout) :: held
+      type(c_ptr), intent(inout) :: owner
+      type(*), intent(in) :: value
+    end subroutine fill_in_c
+
+    subroutine copy_in_c(held, owner, type, source) bind(C, name="cushim_f_object_copy")
+      import
+      implicit none
+      type(lease), intent(inout) :: held
+      type(c_ptr), intent(inout) :: owner
+      integer(c_int), value, intent(in) :: type
+      type(lease), intent(in) :: source
+    end subroutine copy_in_c
+
+    subroutine store_in_c(held, owner, type, value) bind(C, name="cushim_f_object_store")
+      import
+      implicit none
+      type(lease), intent(inout) :: held
+      type(c_ptr), intent(inout) :: owner
+      integer(c_int), value, intent(in) :: type
+      type(device_expression), intent(in) :: value
+    end subroutine store_in_c
+
+    function value_in_c(held) result(outcome) bind(C, name="cushim_f_object_value")
+      import
+      implicit none
+      type(lease), intent(in) :: held
+      type(device_expression) :: outcome
+    end function value_in_c
+
+    subroutine fetch(host, value) bind(C, name="cushim_f_fetch")
+      import
+      implicit none
+      type(*), intent(inout) :: host(..)
+      type(device_expression), intent(in) :: value
+    end subroutine fetch
+  end interface
+
+contains
+
+  impure elemental subroutine end_claim(owner)
+    type(claim), intent(inout) :: owner
+    call end_claim_in_c(owner%memory)
+  end subroutine end_claim
+
+  subroutine stake_claim(this)
+    class(device_object), intent(inout) :: this
+    if (.not. allocated(this%owner)) allocate (this%owner)
+  end subroutine stake_claim
+
+  type(lease) function lease_of(this)
+    class(device_object), intent(in) :: this
+    lease_of = this%held
+  end function lease_of
+
+  subroutine allocate_object(this, type, rank, m, n, stat, errmsg)
+    class(device_object), intent(inout) :: this
+    integer(c_int), intent(in) :: type, rank
+    type(*), intent(in), optional :: m(..), n(..)
+    type(*), intent(inout), optional :: stat(..)
+    ! allow(assumed-size-character-intent)
+    character(kind=c_char, len=*), intent(inout), optional :: errmsg
+    call stake_claim(this)
+    call allocate_in_c(this%held, this%owner%memory, type, rank, m, n, stat)
+    call explain_failure(errmsg)
+  end subroutine allocate_object
+
+  subroutine free_object(this)
+    class(device_object), intent(inout) :: this
+    if (allocated(this%owner)) deallocate (this%owner)
+    this%held = lease()
+  end subroutine free_object
+
+  subroutine upload_object(this, source)
+    class(device_object), intent(inout) :: this
+    type(*), intent(in) :: source(..)
+    call stake_claim(this)
+    call upload_in_c(this%held, this%owner%memory, source)
+  end subroutine upload_object
+
+  subroutine download_object(destination, this)
+    type(*), intent(inout) :: destination(..)
+    class(device_object), intent(in) :: this
+    call download_in_c(destination, this%held)
+  end subroutine download_object
+
+  subroutine fill_object(this, value)
+    class(device_object), intent(inout) :: this
+    type(*), intent(in) :: value
+    call stake_claim(this)
+    call fill_in_c(this%held, this%owner%memory, value)
+  end subroutine fill_object
+
+  subroutine copy_object(this, type, source)
+    class(device_object), intent(inout), target :: this
+    integer(c_int), intent(in) :: type
+    class(device_object), intent(in), target :: source
+    call stake_claim(this)
+    call copy_in_c(this%held, this%owner%memory, type, source%held)
+  end subroutine copy_object
+
+  subroutine store_in_object(this, type, value)
+    class(device_object), intent(inout) :: this
+    integer(c_int), intent(in) :: type
+    type(device_expression), intent(in) :: value
+    call stake_claim(this)
+    call store_in_c(this%held, this%owner%memory, type, value)
+  end subroutine store_in_object
+
+  type(device_expression) function value_of_object(this)
+    class(device_object), intent(in) :: this
+    value_of_object = value_in_c(this%held)
+  end function value_of_object
+end module cushim_objects

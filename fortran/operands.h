@@ -1,0 +1,10 @@
+/* Fortran data as the operands of expressions. */
+#ifndef CUSHIM_FORTRAN_OPERANDS_H
+#define CUSHIM_FORTRAN_OPERANDS_H
+
+#include "shapes.h"
+
+/* A number of any kind, wherever it lies. It is read by the call that takes the expression. */
+CUSHIM_API cushim_expr cushim_f_value(descriptor x);
+
+#endif
