@@ -18,8 +18,9 @@ EXPRESSION, SCALAR = "type(device_expression)", "class(device_scalar)"
 OPERANDS = {"expression": EXPRESSION, "scalar": SCALAR, **NUMBERS}
 ON_DEVICE = ("expression", "scalar")
 
-BINARY = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+BINARY = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "**": "power"}
 UNARY = {"operator(-)": "negate", "sqrt": "sqrt", "abs": "abs", "real": "real", "aimag": "imag", "conjg": "conj"}
+STEP_CODES = {verb: code for code, verb in enumerate([*BINARY.values(), *UNARY.values()], start=1)}
 
 STATUS = {
     "stat": "type(*), intent(inout), optional :: {}(..)",
@@ -40,8 +41,17 @@ def given(kind: str) -> str:
     return f"{kind}, intent(in) :: {{}}"
 
 
-def as_expression(tag: str, name: str) -> str:
-    return {"expression": name, "scalar": f"value_of_object({name})"}.get(tag, f"host_operand({name})")
+def with_expressions(statement: str, operands: dict[str, str]) -> list[str]:
+    """The statement, with an expression in each `{}`. `operands` maps the dummies to their tags."""
+    leaves = {name: tag for name, tag in operands.items() if tag != "expression"}
+    return [
+        *(f"{EXPRESSION} :: {name}_leaf" for name in leaves),
+        *(
+            f"call set_{'scalar' if tag == 'scalar' else 'operand'}({name}_leaf, {name})"
+            for name, tag in leaves.items()
+        ),
+        statement.format(*(name + "_leaf" * (name in leaves) for name in operands)),
+    ]
 
 
 def derived_type(head: str, name: str, components: list[str], bindings: list[str]) -> list[str]:
@@ -62,13 +72,13 @@ def assignments(name: str, tag: str, rank: int) -> dict[str, list[str]]:
         bodies["download_to"] = dummies, ["call download_object(host, this)"]
     for other, kind in OPERANDS.items():
         if not rank and other != "scalar":
-            action = f"call store_in_object(this, {code}, {as_expression(other, 'source')})"
+            action = with_expressions(f"call store_in_object(this, {code}, {{}})", {"source": other})
         elif rank and other in NUMBERS and (tag[0] == "c" or other[0] != "c"):
             convert = "real(source, " if tag[0] == "r" else "cmplx(source, kind="
-            action = f"call fill_object(this, {convert}{'c_float' if tag[1] == '4' else 'c_double'}))"
+            action = [f"call fill_object(this, {convert}{'c_float' if tag[1] == '4' else 'c_double'}))"]
         else:
             continue
-        bodies[f"from_{other}"] = {**this, "source": given(kind)}, [action, point]
+        bodies[f"from_{other}"] = {**this, "source": given(kind)}, [*action, point]
     return {
         role: f.procedure(f"{name}_{role}", *body, prefix="impure elemental " * (role == "copy"))
         for role, body in bodies.items()
@@ -109,7 +119,7 @@ def fetches(source: str) -> dict[str, list[str]]:
         f"{source}_to_{tag}": f.procedure(
             f"{source}_to_{tag}",
             {"host": f"{kind}, intent(inout) :: {{}}", "this": given(OPERANDS[source])},
-            [f"call fetch(host, {as_expression(source, 'this')})"],
+            with_expressions("call fetch(host, {})", {"this": source}),
         )
         for tag, kind in FLOATS.items()
     }
@@ -130,33 +140,32 @@ def types_module() -> str:
 
 
 def operators_module() -> str:
-    by_value = f"{EXPRESSION}, value, intent(in) :: {{}}"
-    in_c = {name: {"a": by_value, "b": by_value} for name in BINARY.values()}
-    in_c.update({name: {"a": by_value} for name in UNARY.values()})
-    in_c["power"] = {"a": by_value, "b": "integer(c_int64_t), value, intent(in) :: {}"}
     generics = {"assignment(=)": fetches("expression")}
 
-    def add(generic: str, verb: str, tags: tuple[str, ...], value: str) -> None:
-        name = "_".join([verb, *tags])
-        dummies = {dummy: given(OPERANDS[tag]) for dummy, tag in zip("ab", tags)}
-        generics.setdefault(generic, {})[name] = f.procedure(name, dummies, [f"outcome = {value}"], EXPRESSION)
+    def add(generic: str, verb: str, tags: tuple[str, ...]) -> None:
+        name, operands = "_".join([verb, *tags]), dict(zip("ab", tags))
+        action = (
+            f"call combine(outcome, {STEP_CODES[verb]}{', {}' * len(tags)})" if verb in STEP_CODES else "outcome = {}"
+        )
+        dummies = {dummy: given(OPERANDS[tag]) for dummy, tag in operands.items()}
+        generics.setdefault(generic, {})[name] = f.procedure(
+            name, dummies, with_expressions(action, operands), EXPRESSION
+        )
 
     for (sign, verb), pair in product(BINARY.items(), product(OPERANDS, repeat=2)):
-        if set(pair) & set(ON_DEVICE):
-            add(f"operator({sign})", verb, pair, f"c_{verb}({', '.join(map(as_expression, pair, 'ab'))})")
-    for tag in ON_DEVICE:
-        a = as_expression(tag, "a")
-        add("operator(+)", "keep", (tag,), a)
-        for generic, verb in UNARY.items():
-            add(generic, verb, (tag,), f"c_{verb}({a})")
-        for exponent in ("i4", "i8"):
-            add("operator(**)", "power", (tag, exponent), f"c_power({a}, int(b, c_int64_t))")
-    bodies = [f.interface(f"c_{verb}", f"cushim_expr_{verb}", dummies, EXPRESSION) for verb, dummies in in_c.items()]
-    blocks = f.block("", [line for lines in bodies for line in lines])
+        if set(pair) & set(ON_DEVICE) and (verb != "power" or pair[1] in ("i4", "i8")):
+            add(f"operator({sign})", verb, pair)
+    for (generic, verb), tag in product({**UNARY, "operator(+)": "keep"}.items(), ON_DEVICE):
+        add(generic, verb, (tag,))
+    blocks = []
     for generic, specifics in generics.items():
         blocks += f.block(generic, [f"module procedure {name}" for name in specifics])
     procedures = [line for specifics in generics.values() for lines in specifics.values() for line in lines]
     return f.module("cushim_operators", [*BASE_USES, "use cushim_device_types"], generics, blocks, procedures)
+
+
+def scalar_of(verb: str) -> str:
+    return next(name for name, text in CALLS[verb].items() if not text)
 
 
 def specifics(verb: str) -> dict[str, dict[str, str]]:
@@ -171,8 +180,8 @@ def calls_module() -> str:
     blocks, procedures = [], []
     for verb, dummies in CALLS.items():
         forms = specifics(verb)
-        values = [name if text else as_expression("scalar", name) for name, text in dummies.items()]
-        body = [c.call(f"call {verb}_expression", values[:-1]), "call explain_failure(errmsg)"]
+        passed = c.call(f"call {verb}_expression", [name if text else "{}" for name, text in dummies.items()][:-1])
+        body = [*with_expressions(passed, {scalar_of(verb): "scalar"}), "call explain_failure(errmsg)"]
         procedures += f.procedure(f"{verb}_scalar", forms.pop("scalar"), body)
         bodies = [f.interface(f"{verb}_{tag}", f"cushim_f_{verb}_{tag}", form, None) for tag, form in forms.items()]
         blocks += f.block(f"cushim_{verb}", [*(line for body in bodies for line in body), f"procedure {verb}_scalar"])
@@ -185,14 +194,16 @@ def modules() -> str:
 
 
 def glue() -> str:
-    agree = " && ".join(f"{ELEMENTS[tag].tag} == {code}" for tag, code in TYPE_CODES.items())
-    parts = [f'_Static_assert({agree}, "the codes in Fortran");']
+    codes = {ELEMENTS[tag].tag: code for tag, code in TYPE_CODES.items()}
+    codes.update({f"STEP_{verb.upper()}": code for verb, code in STEP_CODES.items()})
+    parts = ["\n".join(f'_Static_assert({name} == {code}, "as in Fortran");' for name, code in codes.items())]
     for (verb, dummies), tag in product(CALLS.items(), [*NUMBERS, "expression"]):
-        scalar = next(name for name, text in dummies.items() if not text)
-        in_c = {"handle": "const cushim_handle *", **({scalar: "const cushim_expr *"} if tag == "expression" else {})}
-        value = f"*{scalar}" if tag == "expression" else f"cushim_f_value({scalar})"
-        run = c.call(f"sized_{verb}", ["&value" if name == scalar else name for name in dummies], ";")
+        scalar, in_c, body = scalar_of(verb), {"handle": "const cushim_handle *"}, []
+        if tag == "expression":
+            in_c[scalar] = "const cushim_expr *"
+        else:
+            body = ["cushim_expr value;", f"cushim_f_set_value(&value, {scalar});"]
+        run = c.call(f"sized_{verb}", ["&value" if name == scalar and body else name for name in dummies], ";")
         parameters = [in_c.get(name, "descriptor ") + name for name in dummies]
-        head = f"CUSHIM_API void cushim_f_{verb}_{tag}"
-        parts.append(c.function(head, parameters, [f"const cushim_expr value = {value};", run]))
+        parts.append(c.function(f"CUSHIM_API void cushim_f_{verb}_{tag}", parameters, [*body, run]))
     return c.source(['"sized.h"'], parts)

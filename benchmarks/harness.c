@@ -64,7 +64,7 @@ static double median(double *values, int count) {
 }
 
 static void print_row(const row *result) {
-  printf("%-48s %11.2f", result->name, 1e6 * result->plain_seconds);
+  printf("%-52s %11.2f", result->name, 1e6 * result->plain_seconds);
   for (way how = 0; how < WAY_PLAIN; how++) {
     if (isnan(result->ratios[how]))
       printf(" %9s", "-");
@@ -78,7 +78,7 @@ static void print_row(const row *result) {
 }
 
 static void print_heading(const char *title) {
-  printf("\n%-48s %11s %9s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
+  printf("\n%-52s %11s %9s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
          "cushim", "target");
 }
 
@@ -146,6 +146,7 @@ int main(int argc, char **argv) {
 
   compare_handles();
   compare_dot_accumulate();
+  compare_groups();
   compare_recurrences();
   compare_fused();
   compare_module_calls();

@@ -43,6 +43,7 @@ void compare_among_allocations(void);
 void compare_dot_accumulate(void);
 void compare_pipeline(void);
 void compare_fused(void);
+void compare_groups(void);
 void compare_recurrences(void);
 void compare_module_calls(void);
 

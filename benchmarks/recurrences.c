@@ -101,12 +101,14 @@ static bool run(void *data, way how, int64_t repeats) {
   const recurrence *job = data;
   for (int64_t i = 0; i < repeats; i++) {
     OK(cudaMemsetAsync(job->x, 0, job->n * sizeof(double), NULL));
+    if (job->grouped) OK(cushim_group_begin());
     if (how == WAY_PLAIN)
       (job->a ? plain_gradients : plain_levinson)(job);
     else if (how == WAY_C)
       (job->a ? gradients_in_c : levinson_in_c)(job);
     else
       (job->a ? gradients_in_fortran : levinson_in_fortran)(job);
+    if (job->grouped) OK(cushim_group_end());
   }
   return true;
 }

@@ -45,6 +45,7 @@ contains
     call x%allocate(n)
     x = 0
     rho = device_dot(r%d, r%d)
+    call cushim_group_begin()
     do
       do step = 1, 10
         call cushim_gemv(a%d, p%d, q%d)
@@ -60,6 +61,7 @@ contains
       residual = sqrt(rho)
       if (.not. residual > tolerance*norm2(b)) exit
     end do
+    call cushim_group_end()
     answer = x
   end subroutine on_device
 

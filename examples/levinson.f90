@@ -36,6 +36,7 @@ contains
     call y%allocate(size(host_r))
     call z%allocate(size(host_r))
     delta = 1
+    call cushim_group_begin()
     do k = 0, size(host_r) - 1
       associate (gamma => y%d(k + 1))
         call cushim_store(gamma, &
@@ -45,6 +46,7 @@ contains
         delta = delta*(1 - device_value(gamma)**2)
       end associate
     end do
+    call cushim_group_end()
     host_y = y
   end subroutine on_device
 

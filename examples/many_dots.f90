@@ -25,11 +25,13 @@ program many_dots
     cpu = lap()
 
     total = 0
+    call cushim_group_begin()
     do j = 1, size(xs, 2)
       x = xs(:, j)
       y = ys(:, j)
       total = total + device_dot(x%d, y%d)
     end do
+    call cushim_group_end()
     totals(1) = total
     seconds(1) = lap()
 

@@ -4,6 +4,7 @@ module cushim
   use cushim_device_types
   use cushim_expressions, only: device_dot, device_expression, device_nrm2, device_value
   use cushim_generic_calls
+  use cushim_groups
   use cushim_interop, only: cushim_acquire, cushim_native_handle, cushim_release
   use cushim_operators
   use cushim_sized
@@ -19,7 +20,7 @@ module cushim
   public :: operator(+), operator(-), operator(*), operator(/), operator(**)
   public :: sqrt, abs, real, aimag, conjg
   public :: cushim_store, cushim_copy, cushim_axpy, cushim_scal, cushim_gemv, cushim_gemm
-  public :: cushim_dot_accumulate, cushim_gemm_abs2
+  public :: cushim_dot_accumulate, cushim_gemm_abs2, cushim_group_begin, cushim_group_end
 
   interface
     pure function backend_name_in_c() result(string) bind(C, name="cushim_backend_name")

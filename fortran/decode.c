@@ -84,32 +84,30 @@ cushim_stream decode_stream(descriptor stream) {
   return NULL;
 }
 
-static void decode_shape(descriptor data, array *decoded, lattice *section) {
-  bool contiguous = true;
-  for (int i = 0; i < data->rank; i++) {
-    const int64_t extent = larger(data->dim[i].extent, 0);
-    section->axis[i] = (struct axis){extent, data->dim[i].sm};
-    contiguous &= extent == 1 || data->dim[i].sm == decoded->bytes;
-    if (__builtin_mul_overflow(decoded->bytes, extent, &decoded->bytes)) decoded->data = NULL;
-  }
-  if (contiguous || decoded->bytes == 0 || !decoded->data) return;
-  section->width = decoded->element_bytes;
+static const lattice *decode_section(descriptor data, lattice *section) {
+  section->width = (int64_t)data->elem_len;
   section->rank = data->rank;
+  for (int i = 0; i < data->rank; i++)
+    section->axis[i] = (struct axis){data->dim[i].extent, data->dim[i].sm};
   cushim_core_simplify_lattice(section);
-  decoded->section = section;
+  return section;
 }
 
 array decode_array(descriptor data, lattice *section) {
   /* The extents of an unallocated array are garbage. */
   if (check_version(data) != CUSHIM_SUCCESS || !data->base_addr) return array_at(NULL);
-  array decoded = {.data = data->base_addr,
-                   .bytes = (int64_t)data->elem_len,
-                   .element_bytes = (int32_t)data->elem_len,
-                   .type = type_of(data)};
   /* An element has no size, nor has an assumed-size array. */
-  decoded.sized = data->rank > 0 && data->dim[data->rank - 1].extent != -1;
-  if (decoded.sized) decode_shape(data, &decoded, section);
-  return decoded;
+  const bool sized = data->rank > 0 && data->dim[data->rank - 1].extent != -1;
+  int64_t bytes = (int64_t)data->elem_len;
+  bool contiguous = true;
+  for (int i = 0; sized && i < data->rank; i++) {
+    const int64_t extent = larger(data->dim[i].extent, 0);
+    contiguous &= extent == 1 || data->dim[i].sm == bytes;
+    if (__builtin_mul_overflow(bytes, extent, &bytes)) return array_at(NULL);
+  }
+  return (array){data->base_addr, contiguous || bytes == 0 ? NULL : decode_section(data, section),
+                 bytes,           (int32_t)data->elem_len,
+                 type_of(data),   sized};
 }
 
 array decode_integer_array(const char *name, descriptor data, lattice *section) {

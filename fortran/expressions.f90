@@ -3,7 +3,7 @@ module cushim_expressions
   use, intrinsic :: iso_c_binding, only: c_int, c_int64_t
   implicit none
   private
-  public :: device_value, device_dot, device_nrm2, host_operand, expression_at
+  public :: device_value, device_dot, device_nrm2, set_value, set_operand, set_unknown, combine
 
   type, bind(C), public :: device_expression
     private
@@ -32,19 +32,35 @@ module cushim_expressions
       type(device_expression) :: outcome
     end function device_nrm2
 
-    function host_operand(x) result(outcome) bind(C, name="cushim_f_operand")
+    subroutine set_value(made, x) bind(C, name="cushim_f_set_value")
       import
       implicit none
+      type(device_expression), intent(out) :: made
       type(*), intent(in), target :: x(..)
-      type(device_expression) :: outcome
-    end function host_operand
+    end subroutine set_value
 
-    function expression_at(x, bytes) result(outcome) bind(C, name="cushim_f_expression_at")
+    subroutine set_operand(made, x) bind(C, name="cushim_f_set_operand")
       import
       implicit none
+      type(device_expression), intent(out) :: made
+      type(*), intent(in), target :: x(..)
+    end subroutine set_operand
+
+    subroutine set_unknown(made, x, bytes) bind(C, name="cushim_f_set_unknown")
+      import
+      implicit none
+      type(device_expression), intent(out) :: made
       type(*), intent(in) :: x
       integer(c_int), value, intent(in) :: bytes
-      type(device_expression) :: outcome
-    end function expression_at
+    end subroutine set_unknown
+
+    subroutine combine(made, step, a, b) bind(C, name="cushim_core_combine")
+      import
+      implicit none
+      type(device_expression), intent(out) :: made
+      integer(c_int), value, intent(in) :: step
+      type(device_expression), intent(in) :: a
+      type(device_expression), intent(in), optional :: b
+    end subroutine combine
   end interface
 end module cushim_expressions

@@ -128,11 +128,13 @@ CUSHIM_API void cushim_f_object_download(descriptor destination, const pool_leas
   transfer(to.data, array_of(lease));
 }
 
-CUSHIM_API cushim_expr cushim_f_object_value(const pool_lease *lease) {
+CUSHIM_API void cushim_f_object_value(cushim_expr *made, const pool_lease *lease) {
   if (!lease->memory)
-    return cushim_core_faulty("has a device scalar that was never set; assign to it first");
-  if (cushim_core_pool_state(lease, NULL) == LEASE_ENDED) return cushim_core_faulty(outlived);
-  return cushim_core_value(lease->type, lease->memory);
+    cushim_core_set_fault(made, "has a device scalar that was never set; assign to it first");
+  else if (cushim_core_pool_state(lease, NULL) == LEASE_ENDED)
+    cushim_core_set_fault(made, outlived);
+  else
+    cushim_core_set_value(made, lease->type, lease->memory);
 }
 
 CUSHIM_API void cushim_f_object_store(pool_lease *lease, claim *owner, int type,
@@ -172,7 +174,8 @@ CUSHIM_API void cushim_f_object_copy(pool_lease *lease, claim *owner, int type,
   cushim_core_open_call(assignment, true);
   must(check_source(source));
   if (source->type != type) {
-    const cushim_expr value = cushim_f_object_value(source);
+    cushim_expr value;
+    cushim_f_object_value(&value, source);
     cushim_f_object_store(lease, owner, type, &value);
     return;
   }

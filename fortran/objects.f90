@@ -7,7 +7,7 @@ module cushim_objects
   implicit none
   private
   public :: allocate_object, free_object, upload_object, download_object, fill_object, copy_object
-  public :: store_in_object, value_of_object, lease_of, fetch
+  public :: store_in_object, set_scalar, lease_of, fetch
 
   type, bind(C), public :: lease
     type(c_ptr) :: memory = c_null_ptr
@@ -88,12 +88,12 @@ module cushim_objects
       type(device_expression), intent(in) :: value
     end subroutine store_in_c
 
-    function value_in_c(held) result(outcome) bind(C, name="cushim_f_object_value")
+    subroutine value_in_c(made, held) bind(C, name="cushim_f_object_value")
       import
       implicit none
+      type(device_expression), intent(out) :: made
       type(lease), intent(in) :: held
-      type(device_expression) :: outcome
-    end function value_in_c
+    end subroutine value_in_c
 
     subroutine fetch(host, value) bind(C, name="cushim_f_fetch")
       import
@@ -174,8 +174,9 @@ contains
     call store_in_c(this%held, this%owner%memory, type, value)
   end subroutine store_in_object
 
-  type(device_expression) function value_of_object(this)
+  subroutine set_scalar(made, this)
+    type(device_expression), intent(out) :: made
     class(device_object), intent(in) :: this
-    value_of_object = value_in_c(this%held)
-  end function value_of_object
+    call value_in_c(made, this%held)
+  end subroutine set_scalar
 end module cushim_objects

@@ -2,26 +2,45 @@
 
 #include "fault.h"
 
-cushim_expr cushim_f_value(descriptor x) {
+void cushim_f_set_value(cushim_expr *made, descriptor x) {
   lattice section;
   const array number = decode_array(x, &section);
-  if (!number.data) return cushim_core_faulty("has an operand that is not allocated");
-  if (x->rank > 0)
-    return cushim_core_faulty("has an array where one number belongs; pass an element");
-  if (number.type != TYPE_INTEGER) return cushim_core_value(number.type, number.data);
-  if (is_device_address(number.data))
-    return cushim_core_faulty(
-        "has an integer in device memory; only real and complex ones can be there");
-  return cushim_core_constant(TYPE_R4,
-                              wide_of((double)integer_at(number.data, number.element_bytes), 0));
+  if (!number.data)
+    cushim_core_set_fault(made, "has an operand that is not allocated");
+  else if (x->rank > 0)
+    cushim_core_set_fault(made, "has an array where one number belongs; pass an element");
+  else if (number.type != TYPE_INTEGER)
+    cushim_core_set_value(made, number.type, number.data);
+  else if (is_device_address(number.data))
+    cushim_core_set_fault(
+        made, "has an integer in device memory; only real and complex ones can be there");
+  else
+    cushim_core_set_constant(made, TYPE_R4,
+                             wide_of((double)integer_at(number.data, number.element_bytes), 0));
 }
 
 /* A host operand of an operator may be a temporary, which does not outlive the operation. */
-CUSHIM_API cushim_expr cushim_f_operand(descriptor x) {
+CUSHIM_API void cushim_f_set_operand(cushim_expr *made, descriptor x) {
   lattice section;
   const array number = decode_array(x, &section);
-  if (!type_is_standard(number.type) || is_device_address(number.data)) return cushim_f_value(x);
-  return cushim_core_constant(number.type, wide_read(number.type, number.data));
+  if (type_is_standard(number.type) && !is_device_address(number.data))
+    cushim_core_set_constant(made, number.type, wide_read(number.type, number.data));
+  else
+    cushim_f_set_value(made, x);
+}
+
+CUSHIM_API void cushim_f_set_unknown(cushim_expr *made, const cushim_expr *x, int bytes) {
+  if (bytes == sizeof *x)
+    *made = *x;
+  else
+    cushim_core_set_fault(made,
+                          "is not a number, a device scalar or an expression; pass one of those");
+}
+
+CUSHIM_API cushim_expr cushim_f_value(descriptor x) {
+  cushim_expr made;
+  cushim_f_set_value(&made, x);
+  return made;
 }
 
 static bool decode_vector(descriptor data, blas_vector *vector, element_type *type) {
@@ -32,22 +51,21 @@ static bool decode_vector(descriptor data, blas_vector *vector, element_type *ty
 }
 
 static cushim_expr reduce(descriptor x, descriptor y, bool is_norm) {
+  cushim_expr made;
   reduction vectors = {.is_norm = is_norm};
   element_type y_type = TYPE_OTHER;
   if (!decode_vector(x, &vectors.x, &vectors.type) || !decode_vector(y, &vectors.y, &y_type))
-    return cushim_core_faulty(
-        "has a device_dot or device_nrm2 of an array that is not allocated, has an assumed size, "
-        "or "
-        "is not evenly spaced; pass a one-dimensional section such as x(1:n)");
-  if (vectors.type != y_type)
-    return cushim_core_faulty("has a device_dot of two types or kinds; give both vectors the same");
-  return cushim_core_reduction(&vectors);
+    cushim_core_set_fault(&made,
+                          "has a device_dot or device_nrm2 of an array that is not allocated, has "
+                          "an assumed size, or "
+                          "is not evenly spaced; pass a one-dimensional section such as x(1:n)");
+  else if (vectors.type != y_type)
+    cushim_core_set_fault(&made,
+                          "has a device_dot of two types or kinds; give both vectors the same");
+  else
+    cushim_core_set_reduction(&made, &vectors);
+  return made;
 }
 
 CUSHIM_API cushim_expr cushim_f_dot(descriptor x, descriptor y) { return reduce(x, y, false); }
 CUSHIM_API cushim_expr cushim_f_nrm2(descriptor x) { return reduce(x, x, true); }
-
-CUSHIM_API cushim_expr cushim_f_expression_at(const cushim_expr *x, int bytes) {
-  if (bytes == sizeof *x) return *x;
-  return cushim_core_faulty("is not a number, a device scalar or an expression; pass one of those");
-}

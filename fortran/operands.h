@@ -5,6 +5,6 @@
 #include "shapes.h"
 
 /* A number of any kind, wherever it lies. It is read by the call that takes the expression. */
-CUSHIM_API cushim_expr cushim_f_value(descriptor x);
+CUSHIM_API void cushim_f_set_value(cushim_expr *made, descriptor x);
 
 #endif

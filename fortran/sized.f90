@@ -2,8 +2,8 @@
 module cushim_sized
   use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int32_t, c_int64_t
   use cushim_device_types, only: device_scalar
-  use cushim_expressions, only: device_expression, device_value, expression_at
-  use cushim_objects, only: value_of_object
+  use cushim_expressions, only: device_expression, set_unknown, set_value
+  use cushim_objects, only: set_scalar
   use cushim_outcome, only: explain_failure
   use cushim_types, only: cublasHandle
   implicit none
@@ -77,33 +77,34 @@ module cushim_sized
 
 contains
 
-  type(device_expression) function as_expression(given, default) result(outcome)
+  subroutine set_any(made, given, default)
+    type(device_expression), intent(out) :: made
     class(*), intent(in), optional, target :: given
     integer, intent(in) :: default
     if (.not. present(given)) then
-      outcome = device_value(default)
+      call set_value(made, default)
       return
     end if
     select type (given)
     class is (device_scalar)
-      outcome = value_of_object(given)
+      call set_scalar(made, given)
     type is (real(c_double))
-      outcome = device_value(given)
+      call set_value(made, given)
     type is (real(c_float))
-      outcome = device_value(given)
+      call set_value(made, given)
     type is (complex(c_double))
-      outcome = device_value(given)
+      call set_value(made, given)
     type is (complex(c_float))
-      outcome = device_value(given)
+      call set_value(made, given)
     type is (integer(c_int32_t))
-      outcome = device_value(given)
+      call set_value(made, given)
     type is (integer(c_int64_t))
-      outcome = device_value(given)
+      call set_value(made, given)
     class default
       ! select type cannot name an interoperable type, so an expression is known by its size.
-      outcome = expression_at(given, storage_size(given)/8)
+      call set_unknown(made, given, storage_size(given)/8)
     end select
-  end function as_expression
+  end subroutine set_any
 
   subroutine cushim_store(x, value, handle, stat, errmsg)
     type(*), intent(inout) :: x(..)
@@ -112,7 +113,9 @@ contains
     type(*), intent(inout), optional :: stat(..)
     ! allow(assumed-size-character-intent)
     character(kind=c_char, len=*), intent(inout), optional :: errmsg
-    call store_in_c(x, as_expression(value, 0), handle, stat)
+    type(device_expression) :: formula
+    call set_any(formula, value, 0)
+    call store_in_c(x, formula, handle, stat)
     call explain_failure(errmsg)
   end subroutine cushim_store
 
@@ -125,7 +128,10 @@ contains
     type(*), intent(inout), optional :: stat(..)
     ! allow(assumed-size-character-intent)
     character(kind=c_char, len=*), intent(inout), optional :: errmsg
-    call gemv_in_c(a, x, y, trans, as_expression(alpha, 1), as_expression(beta, 0), handle, stat)
+    type(device_expression) :: factors(2)
+    call set_any(factors(1), alpha, 1)
+    call set_any(factors(2), beta, 0)
+    call gemv_in_c(a, x, y, trans, factors(1), factors(2), handle, stat)
     call explain_failure(errmsg)
   end subroutine cushim_gemv
 
@@ -138,8 +144,10 @@ contains
     type(*), intent(inout), optional :: stat(..)
     ! allow(assumed-size-character-intent)
     character(kind=c_char, len=*), intent(inout), optional :: errmsg
-    call gemm_in_c(a, b, c, transa, transb, as_expression(alpha, 1), as_expression(beta, 0), &
-                   handle, stat)
+    type(device_expression) :: factors(2)
+    call set_any(factors(1), alpha, 1)
+    call set_any(factors(2), beta, 0)
+    call gemm_in_c(a, b, c, transa, transb, factors(1), factors(2), handle, stat)
     call explain_failure(errmsg)
   end subroutine cushim_gemm
 end module cushim_sized

@@ -2,6 +2,13 @@
 #ifndef CUSHIM_EXTRAS_H
 #define CUSHIM_EXTRAS_H
 
+/* ---- Groups ---- */
+
+/* In between, this thread's small calls may be held back and run many to a launch. Only its own
+ * cushim calls may then touch, wait for or free their data. Groups nest. */
+CUSHIM_API cushim_status cushim_group_begin(void);
+CUSHIM_API cushim_status cushim_group_end(void);
+
 /* ---- Pooled device memory. Neither call waits, and reuse is ordered as any other access. ---- */
 
 CUSHIM_API cushim_status cushim_pool_malloc(void **pointer, int64_t bytes);

@@ -63,12 +63,22 @@ static variables measure_variables(void) {
   return found;
 }
 
-bool address_is_variable(const void *address) {
+static variables known_variables(void) {
   static _Thread_local variables remembered;
-  variables known = remembered;
-  if (!known.program.end) remembered = known = measure_variables();
+  if (!remembered.program.end) remembered = measure_variables();
+  return remembered;
+}
+
+bool address_is_variable(const void *address) {
+  const variables known = known_variables();
   /* Only the part of the stack that is in use: with no stack limit, the rest may be anyone's. */
   const uintptr_t at = (uintptr_t)address, frame = (uintptr_t)__builtin_frame_address(0);
   return (at >= known.program.start && at < known.program.end) ||
          (frame >= known.stack.start && at >= frame && at < known.stack.end);
+}
+
+bool address_stays_on_host(const void *address) {
+  const uintptr_t at = (uintptr_t)address;
+  return (at >= known_variables().program.end && at < (uintptr_t)sbrk(0)) ||
+         address_is_variable(address);
 }

@@ -15,4 +15,7 @@ bool address_was_readable(const void *address);
 /* Whether it is on this thread's stack, or among the program's static variables and constants. */
 bool address_is_variable(const void *address);
 
+/* Whether it is such a variable, or in the program's first heap. CUDA allocates in neither. */
+bool address_stays_on_host(const void *address);
+
 #endif

@@ -132,6 +132,7 @@ typedef struct backend_table {
   /* The rest are NULL in a back end without kernels. This one declines if gemm is quicker. */
   cushim_status (*gemm_abs2)(const blas_target *target, const gemm_abs2_args *args, bool *fused);
   cushim_status (*run_command)(const blas_target *target, const command *job);
+  cushim_status (*run_list)(const blas_target *target, const command_list *list);
 } backend_table;
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/blas_call.h"
 
 #include "core/context.h"
+#include "core/group.h"
 #include "core/handle.h"
 #include "core/order.h"
 
@@ -9,9 +10,9 @@
 
 cushim_status blas_open(blas_call *call, const blas_routine *routine, const cushim_handle *handle) {
   call->target = (blas_target){.type = routine->type};
-  call->ordered = call->must_finish = call->touches_anything = false;
+  call->ordered = call->must_finish = call->touches_shared_memory = call->touches_anything = false;
   call->array_count = call->scalar_count = call->temporary_count = 0;
-  call->scratch_used = call->room_used = call->unread_count = 0;
+  call->longest_reduction_bytes = call->scratch_used = call->room_used = call->unread_count = 0;
   call->access_count = call->expression_count = 0;
   call->command_length = -1;
   call->info.data = NULL;
@@ -35,6 +36,7 @@ _Static_assert(MAX_OPERANDS + MAX_SCALARS + 1 + MAX_EXPRESSIONS * (MAX_LEAVES + 
                "room for every argument");
 
 void note_operand(blas_call *call, const operand *checked) {
+  call->touches_shared_memory |= checked->place.kind != MEMORY_DEVICE;
   if (checked->place.kind == MEMORY_ORDINARY)
     call->must_finish = true;
   else if (checked->place.kind != MEMORY_NONE)
@@ -42,7 +44,16 @@ void note_operand(blas_call *call, const operand *checked) {
 }
 
 cushim_status call_scratch(blas_call *call, stream_scratch **scratch) {
-  return stream_get_scratch(call->queue, scratch);
+  if (!call->target.held) return stream_get_scratch(call->queue, scratch);
+  *scratch = held_list_scratch(call->target.held);
+  return CUSHIM_SUCCESS;
+}
+
+static bool may_be_held(const blas_call *call) {
+  return call->command_length >= 0 &&
+         call->command_length <= LONGEST_HELD_BYTES / type_bytes(call->target.type) &&
+         call->longest_reduction_bytes <= LONGEST_HELD_BYTES && !call->touches_shared_memory &&
+         !(call->result.address && call->result.on_host) && !scalars_must_move(call);
 }
 
 cushim_status blas_order_commands(blas_call *call, int64_t n) {
@@ -56,6 +67,12 @@ cushim_status blas_order(blas_call *call) {
     if (!use->on_host && !use->expression) note_operand(call, &use->checked);
   if (call->result.address && !call->result.on_host) note_operand(call, &call->result.checked);
   const int count = call->access_count;
+  /* rotg on host scalars has nothing to do with the device. */
+  if (call->command_length >= 0 && count == 0 && call->array_count == 0 && !call->result.address)
+    return CUSHIM_SUCCESS;
+  if (open_group && may_be_held(call))
+    TRY(group_admit(call->queue, call->accesses, count, 0, &call->target.held));
+  if (call->target.held) return scalars_send(call);
 
   for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
     if (use->on_host && use->usage & WRITE && count > 0)
@@ -129,13 +146,13 @@ static cushim_status complete(blas_call *call, cushim_status status) {
   release_temporaries(call, true);
   TRY(order_end(call->queue, status == CUSHIM_SUCCESS ? scalars_fetch(call) : status));
   if (call->must_finish) TRY(order_finish_stream(call->queue, true));
-  scalars_write_back(call);
   const bool expects_mail = call->result.address && call->result.on_host;
   return expects_mail ? result_receive(call, ticket) : CUSHIM_SUCCESS;
 }
 
 cushim_status blas_close(blas_call *call, cushim_status status) {
   if (call->ordered) status = complete(call, status);
+  if (status == CUSHIM_SUCCESS) scalars_write_back(call);
   release_temporaries(call, false);
   if (status == CUSHIM_SUCCESS && call->info.data)
     memset(call->info.data, 0, call->info.element_bytes);

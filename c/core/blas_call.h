@@ -82,10 +82,11 @@ typedef struct blas_call {
   void *previous_context;
   int64_t scratch_used, room_used;
   int64_t command_length; /* the n of a call that the back end may run as commands, or -1 */
+  int64_t longest_reduction_bytes; /* in its expressions */
   int access_count, expression_count;
   int array_count, scalar_count, unread_count, temporary_count;
   cushim_pointer_mode mode;
-  bool ordered, must_finish, touches_anything;
+  bool ordered, must_finish, touches_shared_memory, touches_anything;
 } blas_call;
 
 /* A NULL handle means the thread's own. blas_close must follow, whatever this returns. */
@@ -166,6 +167,8 @@ bool is_zero(const blas_call *call, const array *value);
 /* Where a scalar lies, and with that, whether the host or the device handles it. */
 cushim_status locate_scalar(const blas_call *call, scalar_use *use, const char *name,
                             const array *value, int64_t element_bytes, int count, usage how);
+/* Whether any has to pass through the scratch, other than as the value of an expression. */
+bool scalars_must_move(const blas_call *call);
 cushim_status scalars_send(blas_call *call);
 cushim_status scalars_fetch(blas_call *call);
 void scalars_write_back(const blas_call *call);

@@ -48,6 +48,9 @@ static cushim_status use_reduction(blas_call *call, reduction *vectors) {
     vectors->x = vectors->y = (blas_vector){NULL, 0, 1};
     return CUSHIM_SUCCESS;
   }
+  const int64_t length = smaller(vectors->x.n, INT32_MAX);
+  call->longest_reduction_bytes =
+      larger(call->longest_reduction_bytes, length * type_bytes(vectors->type));
   if (vectors->is_norm) return use_vector(call, "x of nrm2", vectors->type, &vectors->x);
   TRY(use_vector(call, "x of dot", vectors->type, &vectors->x));
   return use_vector(call, "y of dot", vectors->type, &vectors->y);
@@ -63,7 +66,7 @@ cushim_status use_expression(blas_call *call, const char *name, const expression
   TRY(check_built(name, given));
   expression *own = *checked = &call->expressions[call->expression_count++];
   program *code = &own->program;
-  *own = *given;
+  expression_copy(own, given);
   code->stored_type = stored_type;
   for (int i = 0; i < code->leaf_count; i++)
     if (code->leaf_codes[i].kind == LEAF_ADDRESS)

@@ -32,7 +32,7 @@ cushim_status use_scalar(blas_call *call, const char *name, array *value, elemen
   if (value->type != TYPE_OTHER && value->type != type) TRY(check_element_type(name, value, type));
   TRY(locate_scalar(call, use, name, value, scalar_bytes(value, type), count, how));
   /* cuBLAS writes 8 bytes of an index, so a shorter one always goes through the scratch. */
-  if (type == TYPE_INTEGER && use->bytes < 8) use->alignment = INTPTR_MAX;
+  if (type == TYPE_INTEGER && use->bytes < 8) use->alignment = INT64_C(1) << 62;
   use->moved_to = use->expression = NULL;
   use->argument = value;
   value->type = type;
@@ -69,7 +69,7 @@ static bool is_overwritten(const blas_call *call, const scalar_use *use) {
  * that would cost more than the launch. */
 static bool kernel_evaluates(const blas_call *call, const expression *alpha) {
   const int64_t longest = 1 << 17;
-  if (!backend->run_command || alpha->reduction_count ||
+  if (!backend->run_command || call->target.held || alpha->reduction_count ||
       (uint64_t)call->command_length > (uint64_t)longest)
     return false;
   const array_use *output = &call->arrays[call->array_count - 1];
@@ -95,16 +95,24 @@ static cushim_status expression_send(blas_call *call, scalar_use *use, int slot)
                         (result_address){.device = use->argument->data, .bytes = (int)use->bytes});
 }
 
+static bool must_move(const blas_call *call, const scalar_use *use) {
+  return call->target.scalars_on_device && !use->expression &&
+         (use->on_host || ((uintptr_t)use->address & (use->alignment - 1)) != 0 ||
+          is_overwritten(call, use));
+}
+
+bool scalars_must_move(const blas_call *call) {
+  for (const scalar_use *use = call->scalars; use < call->scalars + call->scalar_count; use++)
+    if (must_move(call, use)) return true;
+  return false;
+}
+
 cushim_status scalars_send(blas_call *call) {
   if (!call->target.scalars_on_device) return CUSHIM_SUCCESS;
   for (int i = 0; i < call->scalar_count; i++) {
     scalar_use *use = &call->scalars[i];
-    if (use->expression) {
-      TRY(expression_send(call, use, i));
-      continue;
-    }
-    const bool aligned = (uintptr_t)use->address % use->alignment == 0;
-    if (!use->on_host && aligned && !is_overwritten(call, use)) continue;
+    if (use->expression) TRY(expression_send(call, use, i));
+    if (!must_move(call, use)) continue;
     stream_scratch *scratch = NULL;
     TRY(call_scratch(call, &scratch));
     scalar_value *slot = &scratch->scalars[i];

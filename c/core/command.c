@@ -2,12 +2,14 @@
 #include "core/command.h"
 
 #include "core/givens.h"
+#include "core/held_list.h"
 #include "core/startup.h"
 
 #include <string.h>
 
 static cushim_status submit(const blas_target *target, const command *job) {
-  return backend->run_command(target, job);
+  return target->held ? held_list_append(target->held, job, target->program)
+                      : backend->run_command(target, job);
 }
 
 static command_vector vector_of(const blas_target *target, const array *x, int64_t inc, int64_t n) {

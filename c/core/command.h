@@ -34,6 +34,9 @@ typedef struct command_vector {
 typedef struct command {
   uint8_t kind, type; /* a command_kind and an element_type */
   bool scalars_on_device;
+  bool reads_payload;     /* in a list: x.first is an offset into the payload */
+  uint16_t program_bytes; /* in a list: of the program that follows it */
+  uint16_t partner_bytes; /* in a list: of the next command, if that may run at the same time */
   int64_t n;
   command_vector x, y; /* the same, if it has one vector */
   union {
@@ -42,6 +45,19 @@ typedef struct command {
     result_address result;
   };
 } command;
+
+enum { LIST_BYTES = 32 << 10, CARRIED_LIST_BYTES = 4000 };
+
+/* On the host it has at most CARRIED_LIST_BYTES in all, which the launch carries. */
+typedef struct command_list {
+  const char *payload, *commands;
+  int64_t payload_bytes, bytes;
+  bool on_host;
+} command_list;
+
+static inline HOST_AND_DEVICE const program *program_of(const command *listed) {
+  return (const program *)(listed + 1);
+}
 
 /* For the back end's table, as are the command_ functions of blas_families.h. */
 cushim_status command_evaluate(const blas_target *target);

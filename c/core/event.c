@@ -1,6 +1,7 @@
 /* The program's own events. Each remembers what it covers, so that cushim adds no second wait. */
 #include "core/context.h"
 #include "core/error.h"
+#include "core/group.h"
 #include "core/order.h"
 #include "core/token.h"
 
@@ -102,6 +103,7 @@ static cushim_status finish_event(cushim_event token, bool wait) {
   TRY(find_event("event", token, &marker));
   uint64_t recordings = 0;
   TRY(count_recordings("event", marker, &recordings));
+  TRY(group_interrupt());
   TRY(backend->finish_event(marker->native, wait));
   latch_take(&marker->lock);
   if (marker->recordings == recordings) order_note_event_finished(&marker->covered.work);

@@ -32,12 +32,20 @@ typedef union expression_storage {
 
 _Static_assert(sizeof(expression) == sizeof(cushim_expr), "cushim_expr holds an expression");
 
+/* These build in place, and write only the part that is in use: copying whole expressions about
+ * would take longer than the rest of a statement. */
+
 /* `fault` completes a sentence that starts with the argument's name, and is never freed. */
-CUSHIM_API cushim_expr cushim_core_faulty(const char *fault);
+CUSHIM_API void cushim_core_set_fault(cushim_expr *made, const char *fault);
 /* An integer is a constant of TYPE_R4, which any other type outranks. It is not rounded. */
-CUSHIM_API cushim_expr cushim_core_constant(element_type type, wide_number value);
-CUSHIM_API cushim_expr cushim_core_value(element_type type, const void *address);
-CUSHIM_API cushim_expr cushim_core_reduction(const reduction *vectors);
+CUSHIM_API void cushim_core_set_constant(cushim_expr *made, element_type type, wide_number value);
+CUSHIM_API void cushim_core_set_value(cushim_expr *made, element_type type, const void *address);
+CUSHIM_API void cushim_core_set_reduction(cushim_expr *made, const reduction *vectors);
+/* `second` is NULL for a step with one operand. `made` may be `first`. */
+CUSHIM_API void cushim_core_combine(cushim_expr *made, step_kind kind, const cushim_expr *first,
+                                    const cushim_expr *second);
+/* Of its program and reductions. */
+void expression_copy(expression *to, const expression *from);
 
 /* NULL if it has none. */
 CUSHIM_API const char *cushim_core_fault_of(const expression *built);

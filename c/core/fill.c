@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/group.h"
 #include "core/operand.h"
 #include "core/order.h"
 
@@ -16,15 +17,12 @@ typedef struct fill_job {
 
 /* The driver repeats one byte, and a command fills a vector. Elsewhere the value is copied from
  * scratch, with a step of 0. */
-static cushim_status write_values(const fill_job *job, stream *queue) {
+static cushim_status write_values(const fill_job *job, const layout *to, stream *queue) {
   const int64_t width = job->asked.element_bytes, bytes = job->asked.rows * width;
-  layout to;
-  operand_layout(&to, &job->data, &job->asked);
-  layout_simplify(&to);
-  if (layout_is_contiguous(&to) && memcmp(job->value, job->value + 1, width - 1) == 0)
-    return backend->fill(queue->native, to.base, (unsigned char)job->value[0], bytes);
+  if (layout_is_contiguous(to) && memcmp(job->value, job->value + 1, width - 1) == 0)
+    return backend->fill(queue->native, to->base, (unsigned char)job->value[0], bytes);
   command vector;
-  if (backend->run_command && describe_fill(&vector, &to, job->value, width, job->asked.rows))
+  if (backend->run_command && describe_fill(&vector, to, job->value, width, job->asked.rows))
     return backend->run_command(&(blas_target){.context = queue->context, .stream = queue->native},
                                 &vector);
   stream_scratch *scratch = NULL;
@@ -32,15 +30,25 @@ static cushim_status write_values(const fill_job *job, stream *queue) {
   const layout from = {.base = (char *)scratch->scalars,
                        .walk = {width, 1, {{job->asked.rows, 0}}}};
   TRY(backend->store(queue->native, from.base, job->value, width));
-  return backend->rearrange(queue->native, &to, 0, &from, 0, bytes);
+  return backend->rearrange(queue->native, to, 0, &from, 0, bytes);
 }
 
 static cushim_status order_and_fill(const fill_job *job, const operand *checked, stream *queue) {
   const memory_kind kind = checked->place.kind;
   TRY(operand_check_reach(checked, queue->context));
+  layout to;
+  operand_layout(&to, &job->data, &job->asked);
+  layout_simplify(&to);
+  command vector;
+  held_list *list = NULL;
+  const int64_t width = job->asked.element_bytes, count = job->asked.rows;
+  if (open_group && kind == MEMORY_DEVICE && count * width <= LONGEST_HELD_BYTES &&
+      describe_fill(&vector, &to, job->value, width, count))
+    TRY(group_admit(queue, &checked->access, 1, 0, &list));
+  if (list) return held_list_append(list, &vector, NULL);
   TRY(order_begin(queue, &checked->access, kind != MEMORY_ORDINARY));
   const bool captured = queue->branch != NULL;
-  TRY(order_end(queue, write_values(job, queue)));
+  TRY(order_end(queue, write_values(job, &to, queue)));
   const bool must_finish = kind == MEMORY_ORDINARY || (!job->stream && kind != MEMORY_DEVICE);
   return must_finish && !captured ? order_finish_stream(queue, true) : CUSHIM_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/group.h"
 
 static tracker queued;
 static latch tracking;
@@ -77,6 +78,7 @@ static cushim_status let_go(stream *queue, cushim_status status) {
 /* On success the caller holds `launching`, and queue->branch says whether it is being captured. */
 static cushim_status take(stream *queue) {
   uint64_t capture = 0;
+  TRY(group_interrupt());
   latch_take(&queue->launching);
   cushim_status status = capture_of(queue, &capture);
   if (capture) status = capture_enter(queue, capture);
@@ -129,6 +131,7 @@ cushim_status order_require_live(const stream *queue, const char *name) {
 
 cushim_status order_host_access(const memory_access *access) {
   dependencies waits;
+  TRY(group_interrupt());
   latch_take(&tracking);
   tracker_host_dependencies(&queued, access, &waits);
   latch_release(&tracking);
@@ -208,6 +211,7 @@ void order_note_finished(stream *queue, uint64_t ticket) {
 }
 
 cushim_status order_finish_stream(stream *queue, bool wait) {
+  TRY(group_interrupt());
   const uint64_t launched = atomic_load(&queue->launched);
   TRY(capture_require_ended(queue));
   TRY(backend->finish_stream(queue->native, wait));
@@ -218,6 +222,7 @@ cushim_status order_finish_stream(stream *queue, bool wait) {
 cushim_status order_finish_context(const context *current) {
   dependencies work;
   work.count = 0;
+  TRY(group_interrupt());
   latch_take(&tracking);
   for (int lane = 0; lane < queued.lanes; lane++) {
     timeline *line = queued.owner[lane];

@@ -1,5 +1,6 @@
 /* Makes calls take effect in the order they were made, by carrying out the tracker's waits.
- * The tracker's lock is never held across a call to the back end. */
+ * The tracker's lock is never held across a call to the back end. Each function that begins or
+ * awaits work first sends what the thread's group holds. */
 #ifndef CUSHIM_CORE_ORDER_H
 #define CUSHIM_CORE_ORDER_H
 

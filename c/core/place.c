@@ -91,9 +91,9 @@ static bool find_own_around(uintptr_t address, place *found) {
 
 bool place_is_known(const void *address, shortcut allowed, place *found) {
   const uintptr_t at = (uintptr_t)address;
-  if (allowed == TRUST_VARIABLES && address_is_variable(address)) {
+  if (allowed == KNOWN_ORDINARY || (allowed == TRUST_VARIABLES && address_is_variable(address))) {
     *found = (place){.kind = MEMORY_ORDINARY};
-    return at < pinned_start || at >= pinned_end;
+    return allowed == KNOWN_ORDINARY || at < pinned_start || at >= pinned_end;
   }
   return allowed != ASK_ALWAYS && find_own_around(at, found);
 }

@@ -12,8 +12,9 @@ place place_of(const void *address);
 
 typedef enum shortcut {
   ASK_ALWAYS,
-  TRUST_OWN,      /* cushim's own device memory */
-  TRUST_VARIABLES /* and the stack and static variables, where no call has used them pinned */
+  TRUST_OWN,       /* cushim's own device memory */
+  TRUST_VARIABLES, /* and the stack and static variables, where no call has used them pinned */
+  KNOWN_ORDINARY
 } shortcut;
 
 /* False if the back end must be asked. */

@@ -3,6 +3,7 @@
 #include "core/capture.h"
 #include "core/context.h"
 #include "core/error.h"
+#include "core/group.h"
 #include "core/memory.h"
 #include "core/place.h"
 
@@ -22,6 +23,7 @@ typedef struct block {
   bool lent;
   /* While a graph that was captured during the loan exists, it may use the block. */
   capture_span captured;
+  held_work unsent; /* when it was given back */
   LIST_ENTRY(block) in_bucket;
   TAILQ_ENTRY(block) in_idle;
 } block;
@@ -52,6 +54,10 @@ static int64_t capacity_for(int64_t bytes) {
   return (bytes + grain - 1) & -grain;
 }
 
+static bool is_spare(const block *idle) {
+  return !is_held_elsewhere(idle->unsent) && !capture_may_replay(idle->captured);
+}
+
 static void leave_idle(block *taken) {
   TAILQ_REMOVE(&pool.idle, taken, in_idle);
   pool.idle_count--;
@@ -77,8 +83,7 @@ static void begin_loan(block *taken, int64_t bytes, pool_borrower borrower, pool
 static block *take_idle(const context *home, int64_t capacity) {
   block *next = NULL;
   TAILQ_FOREACH(next, &pool.idle, in_idle) {
-    if (next->capacity == capacity && next->context == home && !capture_may_replay(next->captured))
-      break;
+    if (next->capacity == capacity && next->context == home && is_spare(next)) break;
   }
   if (next) leave_idle(next);
   return next;
@@ -125,9 +130,9 @@ cushim_status cushim_core_pool_take(int64_t bytes, pool_borrower borrower, pool_
 static block *choose_surplus(int64_t most_bytes) {
   if (pool.idle_count <= MOST_IDLE && pool.idle_bytes <= most_bytes) return NULL;
   block *next = TAILQ_FIRST(&pool.idle);
-  if (next->capacity > most_bytes && !capture_may_replay(next->captured)) return next;
+  if (next->capacity > most_bytes && is_spare(next)) return next;
   TAILQ_FOREACH_REVERSE(next, &pool.idle, idle_list, in_idle) {
-    if (!capture_may_replay(next->captured)) break;
+    if (is_spare(next)) break;
   }
   return next;
 }
@@ -160,6 +165,7 @@ static bool give_back(const void *memory, const void *owner) {
   if (held) {
     used->lent = false;
     used->captured.until = capture_clock();
+    used->unsent = group_held_work();
     place_remember_pooled(memory, 0, used->context->device);
     TAILQ_INSERT_HEAD(&pool.idle, used, in_idle);
     pool.idle_count++;

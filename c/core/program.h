@@ -120,7 +120,10 @@ static inline HOST_AND_DEVICE wide_number step_result(typed_code step, wide_numb
 
 /* Without `volatile`, gcc 12 drops both roundings of a pair when it vectorises them. */
 static inline HOST_AND_DEVICE double in_single(double value) {
-  const volatile float rounded = (float)value;
+#ifndef __CUDA_ARCH__
+  volatile
+#endif
+      const float rounded = (float)value;
   return rounded;
 }
 

@@ -2,9 +2,9 @@
 
 #include "core/copy_rows.h"
 #include "core/error.h"
+#include "core/pinned_copy.h"
 #include "core/slots.h"
 #include "core/startup.h"
-#include "core/uncached_copy.h"
 #include "core/workers.h"
 
 /* A thread takes a piece at a time, and the device a chunk. */

@@ -3,6 +3,7 @@
 #include "core/capture.h"
 #include "core/context.h"
 #include "core/error.h"
+#include "core/group.h"
 #include "core/order.h"
 #include "core/stream.h"
 
@@ -71,6 +72,7 @@ static cushim_status destroy_stream(cushim_stream native) {
   stream *record = NULL, *oldest = NULL;
   TRY(stream_find(native, NULL, &record));
   TRY(capture_require_ended(record));
+  TRY(group_interrupt());
   REQUIRE_OR(CUSHIM_INVALID_STREAM,
              atomic_exchange(&record->state, STREAM_RETIRED) != STREAM_RETIRED,
              "stream = %p has been destroyed by another thread", (void *)native);

@@ -79,6 +79,7 @@ typedef struct blas_target {
   result_address result;
   /* With a reduction it turns that into the result. With axpy or scal it gives alpha. */
   const struct program *program;
+  struct held_list *held; /* if set, commands go here and not to the stream */
 } blas_target;
 
 #endif

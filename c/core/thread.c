@@ -12,9 +12,10 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t at_thread_exit;
 
-/* Makes no back-end call: the process may be ending too. */
+/* Calls the back end only for a group that was left open: the process may be ending too. */
 static void give_back(void *value) {
   thread_state *state = value;
+  group_abandon(&state->group);
   current = NULL;
   handle_reset_thread(state);
   pthread_mutex_lock(&lock);

@@ -2,7 +2,7 @@
 #ifndef CUSHIM_CORE_THREAD_H
 #define CUSHIM_CORE_THREAD_H
 
-#include "core/target.h"
+#include "core/group.h"
 
 #include <stddef.h>
 
@@ -26,6 +26,7 @@ typedef struct thread_state {
   own_handle *own_handles;
   volatile uint64_t *mailbox; /* pinned, for the host result of this thread's one call */
   uint32_t mailbox_tag;
+  struct group group;
   struct thread_state *next_free;
 } thread_state;
 

@@ -1,8 +1,9 @@
 #include "core/transfer.h"
 
 #include "core/context.h"
-#include "core/copy.h"
 #include "core/error.h"
+#include "core/group.h"
+#include "core/held_copy.h"
 #include "core/operand.h"
 #include "core/order.h"
 
@@ -122,6 +123,9 @@ static cushim_status order_and_copy(const transfer *job, const copy_job *copy, s
   int count = 0;
   if (!is_ordinary(&job->from)) accesses[count++] = job->from.checked.access;
   if (!is_ordinary(&job->to)) accesses[count++] = job->to.checked.access;
+  bool held = false;
+  if (open_group) TRY(hold_copy(copy, queue, accesses, count, &held));
+  if (held) return CUSHIM_SUCCESS;
   TRY(order_begin(queue, accesses, count));
   const bool captured = queue->branch != NULL;
   const uint64_t ticket = queue->timeline.last;
@@ -151,7 +155,9 @@ static cushim_status run_transfer(transfer *job) {
   const extent *asked = &job->from.asked;
   TRY(check_types(job));
   if (asked->rows == 0 || asked->cols == 0) return choose_stream(job, &queue);
-  TRY(operand_check(&job->from.checked, &job->from.data, asked, false, TRUST_OWN));
+  const bool known = open_group && group_knows_ordinary(job->from.data.data);
+  TRY(operand_check(&job->from.checked, &job->from.data, asked, false,
+                    known ? KNOWN_ORDINARY : TRUST_OWN));
   TRY(operand_check(&job->to.checked, &job->to.data, &job->to.asked, true, TRUST_OWN));
   TRY(choose_stream(job, &queue));
 

@@ -167,4 +167,5 @@ const backend_table cuda_backend = {
     .add_squares = cuda_add_squares,
     .gemm_abs2 = cuda_gemm_abs2,
     .run_command = cuda_run_command,
+    .run_list = cuda_run_list,
 };

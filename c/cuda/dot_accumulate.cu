@@ -33,15 +33,16 @@ template <class T> struct batch {
   __device__ T *tails() const { return heads() + gridDim.x; }
 
   // `own` is the block's sum, in thread 0. True in the last block.
-  __device__ bool add_to_total(T own) {
+  __device__ bool add_to_total(T own) const {
     if (gridDim.x > 1) {
       if (threadIdx.x == 0) sums()[blockIdx.x] = own;
       if (!is_last_block(scratch)) return false;
       own = merge_partials<dot<T>>(sums());
     }
     if (threadIdx.x == 0) {
-      total.load();
-      deliver(total.value + own, result);
+      coefficient<T> before = total;
+      before.load();
+      deliver(before.value + own, result);
     }
     return true;
   }
@@ -56,7 +57,7 @@ template <class R> __device__ complex_of<R> from_member(complex_of<R> own, int o
 
 template <class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
-    short_dots(batch<T> job, int team_size) {
+    short_dots(const __grid_constant__ batch<T> job, int team_size) {
   wait_for_previous_kernel();
   const team readers = {team_size, static_cast<int>(threadIdx.x) & (team_size - 1)};
   const int teams = reduce_threads / team_size, own_team = threadIdx.x / team_size;
@@ -92,7 +93,7 @@ template <class T> __device__ void join_parts(const batch<T> &job, int64_t tiles
 // A column has `tiles`, and a block takes `run` of them.
 template <class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
-    long_dots(batch<T> job, int64_t tiles, int64_t run) {
+    long_dots(const __grid_constant__ batch<T> job, int64_t tiles, int64_t run) {
   constexpr int64_t tile = tile_length<T>(reduce_threads);
   wait_for_previous_kernel();
   T sum = {};
@@ -119,7 +120,7 @@ template <class T> int choose_team(const dot_accumulate_args &args, int64_t thre
   // Where the columns are rows in memory, neighbouring threads must take neighbouring columns.
   if (llabs(args.stride_x) == 1 && args.count >= threads / 16) return 1;
   const int64_t passes = divide_up(args.n, tile_length<T>(warp));
-  if (passes > (args.count * warp >= threads / 2 ? 16 : 2)) return 0;
+  if (passes > smaller(16, 2 * divide_up(args.count, threads / reduce_threads))) return 0;
   int size = 1;
   while (size < warp && tile_length<T>(size) < (size < 8 ? loads_in_flight : 1) * args.n) size *= 2;
   return size;

@@ -11,8 +11,10 @@ template <class T> constexpr int per_thread = 32 / sizeof(T);
 
 template <class Op, class T>
 __device__ void apply_own_tile(Op op, strided<T> x, strided<T> y, int64_t n) {
+  constexpr int64_t tile = threads * per_thread<T>;
+  const int64_t start = blockIdx.x * tile;
   if (op.load())
-    apply_tile<threads, per_thread<T>>(op, x, y, int64_t{blockIdx.x} * threads * per_thread<T>, n);
+    apply_tile<threads, per_thread<T>>(op, x.rest(start), y.rest(start), min(n - start, tile));
 }
 
 template <class Op, class T>

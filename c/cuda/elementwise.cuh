@@ -92,23 +92,25 @@ template <class T> struct modified_rotate : touches<true, true, true, true> {
   }
 };
 
-// The part of one of `threads` in a tile of `threads * per_thread` elements.
+// The part of one of `threads` in a tile of `threads * per_thread` elements, of which `length`
+// exist.
 template <int threads, int per_thread, class Op, class T>
-__device__ void apply_tile(const Op &op, strided<T> x, strided<T> y, int64_t start, int64_t n) {
-  const int64_t first = start + threadIdx.x;
+__device__ void apply_tile(const Op &op, strided<T> x, strided<T> y, int length) {
+  const int left = length - static_cast<int>(threadIdx.x);
+  if (left <= 0) return;
+  x = x.rest(threadIdx.x);
+  y = y.rest(threadIdx.x);
   T xs[per_thread] = {}, ys[per_thread] = {};
 #pragma unroll
   for (int k = 0; k < per_thread; k++) {
-    const int64_t i = first + k * threads;
-    if (Op::reads_x && i < n) xs[k] = x[i];
-    if (Op::reads_y && i < n) ys[k] = y[i];
+    if (Op::reads_x && k * threads < left) xs[k] = x[k * threads];
+    if (Op::reads_y && k * threads < left) ys[k] = y[k * threads];
   }
 #pragma unroll
   for (int k = 0; k < per_thread; k++) {
-    const int64_t i = first + k * threads;
     op.apply(xs[k], ys[k]);
-    if (Op::writes_x && i < n) x[i] = xs[k];
-    if (Op::writes_y && i < n) y[i] = ys[k];
+    if (Op::writes_x && k * threads < left) x[k * threads] = xs[k];
+    if (Op::writes_y && k * threads < left) y[k * threads] = ys[k];
   }
 }
 

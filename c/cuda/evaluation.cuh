@@ -8,19 +8,18 @@
 struct evaluation {
   wide_number values[MAX_LEAVES];
 
-  // A barrier must come before the next two.
   __device__ void fetch(const program &code) {
     const int i = threadIdx.x;
     if (i < code.leaf_count) values[i] = leaf_value(code.leaf_codes[i], code.leaves[i]);
   }
 
-  __device__ void deliver(const program &code, result_address to) {
-    result_deliver_number(to, code.stored_type, program_run(&code, values));
+  // A barrier must come between fetch and these.
+  template <class T> __device__ void set_reduced(const program &code, T value) {
+    values[code.reduced_leaf] = widened(value);
   }
 
-  __device__ void deliver(const program &code, wide_number reduced, result_address to) {
-    values[code.reduced_leaf] = reduced;
-    deliver(code, to);
+  __device__ void deliver(const program &code, result_address to) {
+    result_deliver_number(to, code.stored_type, program_run(&code, values));
   }
 };
 

@@ -18,6 +18,7 @@ extern "C" {
 cushim_status cuda_can_launch_early(bool *can);
 
 cushim_status cuda_run_command(const blas_target *target, const command *job);
+cushim_status cuda_run_list(const blas_target *target, const command_list *list);
 cushim_status cuda_run_elementwise(const blas_target *target, const command *job);
 cushim_status cuda_run_reduction(const blas_target *target, const command *job);
 

@@ -7,7 +7,7 @@
 
 struct launch_shape {
   int64_t blocks;
-  int threads;
+  dim3 threads;
   cudaStream_t stream;
   // Lets the launch overlap the end of the previous kernel, which saves about half a microsecond.
   // The kernel must then begin with wait_for_previous_kernel.
@@ -15,7 +15,7 @@ struct launch_shape {
   size_t shared_bytes = 0;
 };
 
-inline launch_shape early_launch(const blas_target *target, int64_t blocks, int threads) {
+inline launch_shape early_launch(const blas_target *target, int64_t blocks, dim3 threads) {
   return {blocks, threads, target->stream, target->context->launches_early};
 }
 
@@ -33,7 +33,7 @@ cushim_status launch(void (*kernel)(Parameters...), launch_shape shape,
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config = {static_cast<unsigned>(shape.blocks),
-                                     static_cast<unsigned>(shape.threads),
+                                     shape.threads,
                                      shape.shared_bytes,
                                      shape.stream,
                                      &early,

@@ -45,6 +45,7 @@ template <class T> struct strided {
   }
 
   __device__ T &operator[](int64_t i) const { return first[i * step]; }
+  __device__ strided rest(int64_t i) const { return {first + i * step, step}; }
 };
 
 template <class T> constexpr bool is_complex = sizeof(T) != sizeof(real_of<T>);

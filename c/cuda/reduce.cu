@@ -38,8 +38,9 @@ __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocess
   wait_for_previous_kernel();
   run.fetch(code);
   typename Op::state state;
-  if (reduce_in_grid<Op>(state, x, y, n, scratch))
-    run.deliver(code, widened(Op::finish(state)), result);
+  if (!reduce_in_grid<Op>(state, x, y, n, scratch)) return;
+  run.set_reduced(code, Op::finish(state));
+  run.deliver(code, result);
 }
 
 } // namespace

@@ -4,7 +4,7 @@
 
 #include "cuda/reductions.cuh"
 
-#include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_reduce.cuh>
 
 constexpr int reduce_threads = 512;
 constexpr int reduce_blocks_per_multiprocessor = 2;
@@ -31,66 +31,84 @@ template <class T> __device__ bool loads_packs(strided<T> x) {
   return x.step == 1 && reinterpret_cast<uintptr_t>(x.first) % sizeof(pack<T>) == 0;
 }
 
-// All of a tile's packs, or those below n, or single elements.
-enum class loading { whole_tile, whole_packs, elements };
-
-template <loading how, class T>
-__device__ pack<T> load(strided<T> x, int64_t index, int gap, int64_t n) {
-  pack<T> loaded = {};
-  if (how == loading::whole_tile || (how == loading::whole_packs && index < n))
-    loaded = *reinterpret_cast<const pack<T> *>(x.first + index);
+// A tile of which `length` elements exist, in whole packs. `start` is its place in the vectors.
+template <class Op, class T>
+__device__ void add_packs(typename Op::state &state, team readers, const T *x, const T *y,
+                          int64_t start, int length) {
+  const int row = readers.size * pack<T>::size, first = readers.member * pack<T>::size;
+  const bool whole = length == tile_length<T>(readers.size);
+  pack<T> xs[loads_in_flight] = {}, ys[loads_in_flight] = {};
 #pragma unroll
-  for (int i = 0; how == loading::elements && i < pack<T>::size; i++)
-    if (index + i * gap < n) loaded.at[i] = x[index + i * gap];
-  return loaded;
+  for (int k = 0; k < loads_in_flight; k++) {
+    if (!whole && first + k * row >= length) continue;
+    xs[k] = *reinterpret_cast<const pack<T> *>(x + start + first + k * row);
+    if (Op::reads_y) ys[k] = *reinterpret_cast<const pack<T> *>(y + start + first + k * row);
+  }
+#pragma unroll
+  for (int k = 0; k < loads_in_flight; k++) {
+#pragma unroll
+    for (int i = 0; i < pack<T>::size; i++)
+      if (whole || first + k * row < length)
+        Op::add(state, xs[k].at[i], ys[k].at[i], start + first + k * row + i);
+  }
 }
 
-template <class Op, loading how, class T>
-__device__ void add_tile(typename Op::state &state, team readers, strided<T> x, strided<T> y,
-                         int64_t start, int64_t n) {
-  // With an increment, neighbouring threads take neighbouring elements, to share cache lines.
-  const bool packed = how != loading::elements || (x.step == 1 && y.step == 1);
-  const int gap = packed ? 1 : readers.size, row = readers.size * pack<T>::size;
-  const int64_t first = start + readers.member * (packed ? pack<T>::size : 1);
-  pack<T> xs[loads_in_flight], ys[loads_in_flight];
+// The same for any increments, with `per_thread` elements each. Neighbouring threads take
+// neighbouring elements, to share cache lines.
+template <class Op, int per_thread, class T>
+__device__ void add_elements(typename Op::state &state, team readers, strided<T> x, strided<T> y,
+                             int64_t start, int length) {
+  const int left = length - readers.member;
+  if (left <= 0) return;
+  start += readers.member;
+  x = {&x[start], x.step * readers.size};
+  y = {&y[start], y.step * readers.size};
+  T xs[per_thread] = {}, ys[per_thread] = {};
 #pragma unroll
-  for (int k = 0; k < loads_in_flight; k++) {
-    xs[k] = load<how>(x, first + k * row, gap, n);
-    ys[k] = Op::reads_y ? load<how>(y, first + k * row, gap, n) : xs[k];
+  for (int k = 0; k < per_thread; k++) {
+    if (k * readers.size < left) xs[k] = x[k];
+    if (Op::reads_y && k * readers.size < left) ys[k] = y[k];
   }
 #pragma unroll
-  for (int k = 0; k < loads_in_flight; k++) {
-#pragma unroll
-    for (int i = 0; i < pack<T>::size; i++) {
-      const int64_t index = first + k * row + i * gap;
-      if (how == loading::whole_tile || index < n) Op::add(state, xs[k].at[i], ys[k].at[i], index);
-    }
-  }
+  for (int k = 0; k < per_thread; k++)
+    if (k * readers.size < left) Op::add(state, xs[k], ys[k], start + k * readers.size);
 }
 
 // This thread's part of the tiles that begin at `start` and every `jump` from there, up to n.
 template <class Op, class T>
 __device__ typename Op::state add_tiles(team readers, strided<T> x, strided<T> y, int64_t start,
                                         int64_t jump, int64_t n) {
+  const int tile = tile_length<T>(readers.size);
   auto state = Op::empty();
   if (loads_packs(x) && loads_packs(y)) {
-    for (; start + tile_length<T>(readers.size) <= n; start += jump)
-      add_tile<Op, loading::whole_tile>(state, readers, x, y, start, n);
+    for (; start + tile <= n; start += jump)
+      add_packs<Op>(state, readers, x.first, y.first, start, tile);
     if (start < n && n % pack<T>::size == 0) {
-      add_tile<Op, loading::whole_packs>(state, readers, x, y, start, n);
+      add_packs<Op>(state, readers, x.first, y.first, start, n - start);
       return state;
     }
   }
-  for (; start < n; start += jump) add_tile<Op, loading::elements>(state, readers, x, y, start, n);
+  for (; start < n; start += jump)
+    add_elements<Op, tile_length<T>(1)>(state, readers, x, y, start, min(n - start, int64_t{tile}));
   return state;
 }
 
-// Valid in thread 0. A barrier must come before the next use.
-template <class Op> __device__ typename Op::state merge_block(typename Op::state own) {
+// Over a row of the block, which has one or two. Valid in the row's thread 0. A barrier must come
+// before the next use.
+template <class Op, int threads = reduce_threads>
+__device__ typename Op::state merge_block(typename Op::state own) {
   using state = typename Op::state;
-  using block_reduce = cub::BlockReduce<state, reduce_threads>;
-  __shared__ typename block_reduce::TempStorage storage;
-  return block_reduce(storage).Reduce(own, [](state a, state b) { return Op::merge(a, b); });
+  constexpr int warps = threads / 32;
+  __shared__ typename cub::WarpReduce<state>::TempStorage first; // shuffles use none of these two
+  __shared__ typename cub::WarpReduce<state, warps>::TempStorage second;
+  __shared__ state of_warp[2][warps];
+  const auto merge = [](state a, state b) { return Op::merge(a, b); };
+  own = cub::WarpReduce<state>(first).Reduce(own, merge);
+  if (threadIdx.x % 32 == 0) of_warp[threadIdx.y][threadIdx.x / 32] = own;
+  threadIdx.y == 0 ? __barrier_sync_count(1, threads) : __barrier_sync_count(2, threads);
+  if (threadIdx.x >= 32) return own;
+  return cub::WarpReduce<state, warps>(second).Reduce(of_warp[threadIdx.y][threadIdx.x % warps],
+                                                      merge);
 }
 
 // True in the whole of the last block to get here, which then sees what thread 0 of each has

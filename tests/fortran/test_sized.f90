@@ -14,6 +14,11 @@ program test_sized
   call copies_and_vectors()
   call products()
   call accumulation()
+  call cushim_group_begin()
+  call copies_and_vectors()
+  call cushim_group_end()
+  call cushim_group_end(stat, message)
+  call was_refused("cushim_group_end", "in no group")
 
 contains
 
