@@ -55,6 +55,7 @@ def undeclared_in_c(family: Family, routine: Routine, suffix: str, size: str) ->
 
 def cublas_body(family: Family) -> list[str]:
     suffix = "_64" if family.operands and not family.narrow else ""
+    has_compute_type = any(item.name == "computetype" for item in family.arguments)
     values = ["handle"] + [
         "&(int){0}" if isinstance(item, Info) else f"args->{item.name}{'.data' * isinstance(item, Data)}"
         for item in family.arguments
@@ -63,6 +64,7 @@ def cublas_body(family: Family) -> list[str]:
     return [
         *(line for item in family.routines for line in undeclared_in_c(family, item, suffix, "int64_t")),
         *(narrowing_checks(family) if family.narrow else []),
+        *["TRY(check_emulation(args->computetype == CUSHIM_COMPUTE_64F_EMULATED_FIXEDPOINT));"] * has_compute_type,
         "cublasStatus_t status = CUBLAS_STATUS_NOT_SUPPORTED;",
         "cublasHandle_t handle = engine_take(target);",
         *by_precision(calls),

@@ -190,10 +190,17 @@ def run_function(family: Family) -> str:
     return c.function(f"static cushim_status run_{family.name}", ["blas_call *call", f"{family.name}_args *args"], body)
 
 
+def trace_lines(family: Family) -> list[str]:
+    names = [f"args->{item.name}" for item in family.arguments]
+    parts = [names[first : first + 8] for first in range(0, len(names), 8)]
+    return [c.call("TRACE_CALL" if part is parts[-1] else "TRACE_ARGUMENTS", part, ";") for part in parts]
+
+
 def core_function(family: Family) -> str:
     body = [
         "blas_call storage, *call = &storage;",
         "cushim_status status = blas_open(call, routine, handle);",
+        *trace_lines(family),
         f"if (status == CUSHIM_SUCCESS) status = run_{family.name}(call, args);",
         "status = blas_close(call, status);",
     ]

@@ -65,14 +65,14 @@ def assignments(name: str, tag: str, rank: int) -> dict[str, list[str]]:
     point, code = f"call point_{name}(this)", TYPE_CODES[tag]
     dummies = {"this": f"class({name}), intent(out), target :: {{}}"}
     dummies["source"] = f"{f'type({name})' if rank else SCALAR}, intent(in), target :: {{}}"
-    bodies = {"copy": (dummies, [f"call copy_object(this, {code}, source)", point])}
+    bodies = {"copy": (dummies, [f"call copy_object(this, {code}_c_int, source)", point])}
     if rank:
         bodies["upload"] = {**this, "source": given(FLOATS[tag]) + shape}, ["call upload_object(this, source)", point]
         dummies = {"host": f"{FLOATS[tag]}, intent(inout) :: {{}}{shape}", "this": given(f"class({name})")}
         bodies["download_to"] = dummies, ["call download_object(host, this)"]
     for other, kind in OPERANDS.items():
         if not rank and other != "scalar":
-            action = with_expressions(f"call store_in_object(this, {code}, {{}})", {"source": other})
+            action = with_expressions(f"call store_in_object(this, {code}_c_int, {{}})", {"source": other})
         elif rank and other in NUMBERS and (tag[0] == "c" or other[0] != "c"):
             convert = "real(source, " if tag[0] == "r" else "cmplx(source, kind="
             action = [f"call fill_object(this, {convert}{'c_float' if tag[1] == '4' else 'c_double'}))"]
@@ -103,7 +103,7 @@ def object_type(name: str, tag: str, rank: int) -> tuple[list[str], list[str]]:
         "nullify (this%d)",
         f"if (c_associated(held%memory)) call c_f_pointer(held%memory, this%d{f', held%extents(:{rank})' * bool(rank)})",
     ]
-    allocation = [f"call allocate_object(this, {TYPE_CODES[tag]}, {rank}, {passed})", point]
+    allocation = [f"call allocate_object(this, {TYPE_CODES[tag]}_c_int, {rank}_c_int, {passed})", point]
     procedures = [
         *f.procedure(f"point_{name}", this, pointing),
         *f.procedure(f"allocate_{name}", {**this, **extents, **STATUS}, allocation),
@@ -145,7 +145,9 @@ def operators_module() -> str:
     def add(generic: str, verb: str, tags: tuple[str, ...]) -> None:
         name, operands = "_".join([verb, *tags]), dict(zip("ab", tags))
         action = (
-            f"call combine(outcome, {STEP_CODES[verb]}{', {}' * len(tags)})" if verb in STEP_CODES else "outcome = {}"
+            f"call combine(outcome, {STEP_CODES[verb]}_c_int{', {}' * len(tags)})"
+            if verb in STEP_CODES
+            else "outcome = {}"
         )
         dummies = {dummy: given(OPERANDS[tag]) for dummy, tag in operands.items()}
         generics.setdefault(generic, {})[name] = f.procedure(

@@ -1,4 +1,5 @@
-/* Usage: benchmark [regular expression that selects rows by name [seed of the sizes]] */
+/* Usage: benchmark [regular expression that selects rows by name [seed of the sizes]]
+ * Each row goes to stderr when it is done, and the sorted table to stdout. */
 #include "harness.h"
 
 #include <cuda_runtime_api.h>
@@ -63,23 +64,17 @@ static double median(double *values, int count) {
   return values[count / 2];
 }
 
-static void print_row(const row *result) {
-  printf("%-52s %11.2f", result->name, 1e6 * result->plain_seconds);
+static void print_row(FILE *to, const row *result) {
+  fprintf(to, "%-52s %11.2f", result->name, 1e6 * result->plain_seconds);
   for (way how = 0; how < WAY_PLAIN; how++) {
     if (isnan(result->ratios[how]))
-      printf(" %9s", "-");
+      fprintf(to, " %9s", "-");
     else
-      printf(" %8.2fx", result->ratios[how]);
+      fprintf(to, " %8.2fx", result->ratios[how]);
   }
-  printf(" %6.2fx", result->target);
-  if (result->unit) printf("  %.2f %s", result->rate, result->unit);
-  puts(result->worst < result->target ? "  missed" : "");
-  fflush(stdout);
-}
-
-static void print_heading(const char *title) {
-  printf("\n%-52s %11s %9s %9s %9s %9s %7s\n", title, "plain (us)", "C", "cublas_v2", "cublas",
-         "cushim", "target");
+  fprintf(to, " %6.2fx", result->target);
+  if (result->unit) fprintf(to, "  %.2f %s", result->rate, result->unit);
+  fputs(result->worst < result->target ? "  missed\n" : "\n", to);
 }
 
 void compare(const comparison *work) {
@@ -121,12 +116,12 @@ void compare(const comparison *work) {
   }
   result->rate = work->amount * result->worst / result->plain_seconds;
   result->plain_seconds /= work->steps ? (double)work->steps : 1;
-  print_row(result);
+  print_row(stderr, result);
 }
 
 static int worst_first(const void *left, const void *right) {
   const row *a = left, *b = right;
-  return rising(&(double){a->worst / a->target}, &(double){b->worst / b->target});
+  return rising(&a->worst, &b->worst);
 }
 
 int main(int argc, char **argv) {
@@ -140,9 +135,7 @@ int main(int argc, char **argv) {
   OK(cublasCreate(&plain_handle));
   OK(cushim_create(&handle));
   size_generator[2] = argc > 2 ? strtoul(argv[2], NULL, 10) : time(NULL);
-  printf("%s, seed %u. Each ratio is plain cuBLAS's time over cushim's.\n", device.name,
-         size_generator[2]);
-  print_heading("Work");
+  const unsigned seed = size_generator[2];
 
   compare_handles();
   compare_dot_accumulate();
@@ -158,6 +151,9 @@ int main(int argc, char **argv) {
   compare_grouped();
 
   qsort(rows, row_count, sizeof *rows, worst_first);
-  print_heading("Furthest below, or nearest to, the target");
-  for (int i = 0; i < row_count && i < 20; i++) print_row(&rows[i]);
+  printf("%s, seed %u. Each ratio is plain cuBLAS's time over cushim's, the worst first.\n\n",
+         device.name, seed);
+  printf("%-52s %11s %9s %9s %9s %9s %7s\n", "Work", "plain (us)", "C", "cublas_v2", "cublas",
+         "cushim", "target");
+  for (int i = 0; i < row_count; i++) print_row(stdout, &rows[i]);
 }

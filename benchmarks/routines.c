@@ -48,7 +48,7 @@ static void time_routine(const routine_entry *routine, int64_t n, bool strided, 
   const scalar_home home = on_device ? SCALARS_ON_DEVICE : SCALARS_ON_HOST;
   sample_make(&work.call, routine,
               &(sample_rules){n, n, .plain = true, .increment = strided ? 3 : 1,
-                              .count = n > 32 ? 256 : 16, .tables = SCALARS_ON_DEVICE,
+                              .count = n > 64 ? 256 : 16, .tables = SCALARS_ON_DEVICE,
                               .scalars = home, .result = home});
   /* The identity rotation would be no work. */
   if (strcmp(routine->family, "rotm") == 0) sample_plant(&work.call, "param", 0, -1);
@@ -68,13 +68,13 @@ static void time_routine(const routine_entry *routine, int64_t n, bool strided, 
 
 static void time_reduction(const routine_entry *routine) {
   const bool headline = routine->type == TYPE_R8, is_dot = strncmp(routine->family, "dot", 3) == 0;
-  time_routine(routine, 1000, false, false, 2);
-  time_routine(routine, 1000, false, true, is_dot ? 2 : 0.9);
-  if (headline) time_routine(routine, 10000, false, false, is_dot ? 2 : 0.9);
-  time_routine(routine, 100000, false, false, is_dot ? 2 : 0.9);
-  time_routine(routine, 30011, false, true, 0.9);
-  time_routine(routine, 1500007, true, true, 0.9);
-  time_routine(routine, 160000000 / type_bytes(routine->type), false, true, 0.9);
+  const int64_t small = drawn(100, 3000), medium = drawn(10000, 100000),
+                strided = drawn(500000, 2000000);
+  time_routine(routine, headline ? 1000 : small, false, false, 2);
+  time_routine(routine, headline ? 1000 : small, false, true, is_dot ? 2 : 0.9);
+  time_routine(routine, headline ? 100000 : medium, false, false, is_dot ? 2 : 0.9);
+  time_routine(routine, strided, true, true, 0.9);
+  time_routine(routine, drawn(60000000, 120000000) / type_bytes(routine->type), false, true, 0.9);
   if (strcmp(routine->name, "cublasDdot") == 0)
     time_routine(routine, 200000000, false, false, 0.98);
 }
@@ -87,9 +87,12 @@ static bool has(const routine_entry *routine, role what) {
 
 /* Large enough that the kernels take far longer than the call. */
 static int64_t large_size(const routine_entry *routine) {
-  if (strstr(routine->name, "Batched")) return strstr(routine->name, "gemv") ? 256 : 96;
-  if (routine->parameters[0].role == ROLE_LENGTH) return 10000000;
-  return has(routine, ROLE_VECTOR) || strstr("geam tpttr trttp", routine->family) ? 3000 : 1024;
+  if (strstr(routine->name, "Batched"))
+    return strstr(routine->name, "gemv") ? drawn(200, 260) : drawn(70, 100);
+  if (has(routine, ROLE_LENGTH)) return drawn(4000000, 6000000);
+  return has(routine, ROLE_VECTOR) || strstr("geam tpttr trttp", routine->family)
+             ? drawn(2000, 2600)
+             : drawn(900, 1100);
 }
 
 void compare_routines(void) {
@@ -98,11 +101,14 @@ void compare_routines(void) {
     if (has(routine, ROLE_RESULT) && routine->type != TYPE_OTHER) {
       time_reduction(routine);
     } else if (has(routine, ROLE_LENGTH) || has(routine, ROLE_SIZE)) {
-      time_routine(routine, has(routine, ROLE_LENGTH) ? 1000 : 32, false, false, 0.9);
+      time_routine(routine, has(routine, ROLE_LENGTH) ? drawn(100, 3000) : drawn(8, 64), false,
+                   false, 0.9);
       time_routine(routine, large_size(routine), false, false, 0.99);
     } else {
       time_routine(routine, 1, false, false, 0.9);
       time_routine(routine, 1, false, true, 0.9);
     }
+    if (strstr("cublasDaxpy cublasDgemv cublasDgemm", routine->name))
+      time_routine(routine, has(routine, ROLE_LENGTH) ? 1000 : 32, false, false, 0.9);
   }
 }

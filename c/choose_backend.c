@@ -1,5 +1,6 @@
 /* The one place that knows which back ends this build has. */
 #include "core/error.h"
+#include "core/launcher.h"
 #include "core/startup.h"
 
 #include <stdio.h>
@@ -39,9 +40,11 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
   if (asked && *asked) return start_named(asked, chosen, devices);
 
   /* Only an absent GPU falls back. A driver that fails has another status. */
+  startup_explain("CUSHIM_BACKEND is not set, and there is a CUDA device");
   const cushim_status status = start_named("cuda", chosen, devices);
   if (status != CUSHIM_UNAVAILABLE || !find_built("cpu")) return status;
-  fprintf(stderr, "cushim: %s; using the cpu back end\n", call_reason());
+  startup_explain(call_reason());
+  fprintf(stderr, "%s%s; using the cpu back end\n", cushim_core_line_prefix(), call_reason());
   call_forget_failure();
   return start_named("cpu", chosen, devices);
 }

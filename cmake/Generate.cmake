@@ -20,4 +20,7 @@ add_dependencies(cushim_internal cushim_generate)
 target_include_directories(cushim_internal INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/c ${generated} ${generated}/include)
 target_compile_definitions(cushim_internal INTERFACE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+# Both spare a call some of its fixed cost. A parent project may have chosen no build type.
+target_compile_options(cushim_internal INTERFACE
+  "$<$<COMPILE_LANGUAGE:C>:-ftls-model=initial-exec;-fno-semantic-interposition>" $<$<CONFIG:>:-O2>)
 target_link_libraries(cushim_internal INTERFACE Threads::Threads m)

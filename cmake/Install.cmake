@@ -2,11 +2,14 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cushim)
 set(packages cushim)
-install(TARGETS cushim EXPORT cushim)
+install(TARGETS cushim cushim_static EXPORT cushim)
+install(TARGETS cushim-info)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY include/ ${generated}/include/ TYPE INCLUDE)
 if(CUSHIM_FORTRAN)
   list(APPEND packages cushim-fortran)
-  install(TARGETS cushim_fortran EXPORT cushim)
+  install(TARGETS cushim_fortran cushim_fortran_static EXPORT cushim)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/modules/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cushim)
 endif()
 
@@ -16,7 +19,14 @@ install(FILES ${PROJECT_BINARY_DIR}/cushim-config-version.cmake DESTINATION ${pa
 
 # Paths relative to the .pc file keep the install relocatable.
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM static_dependencies PREPEND -l REGEX "^[a-z]")
+list(JOIN static_dependencies " " static_libraries)
 foreach(package IN LISTS packages)
   configure_file(cmake/${package}.pc.in ${package}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${package}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  include(CPack)
+endif()

@@ -74,3 +74,41 @@ need_lint_tools() {
   fi
   PATH=$tools/bin:$PATH
 }
+
+toolchains=$PWD/build/toolchains
+
+# from_conda_forge NAME PACKAGE...: installs the packages into a folder of that name.
+from_conda_forge() {
+  local folder=$toolchains/$1
+  shift
+  [[ -d $folder/bin ]] && return
+  command -v micromamba >/dev/null || { echo "Please install micromamba, and run again." >&2; exit 1; }
+  echo "Installing with micromamba, into $folder: $*" >&2
+  micromamba create -y -q -p "$folder" -c conda-forge "$@"
+}
+
+# Without these, the tests that need them are left out or skipped.
+need_test_tools() {
+  need libblas-test dpkg -s libblas-test
+  need openmpi-bin command -v mpiexec
+  need libopenmpi-dev command -v mpifort
+  need git command -v git
+  install_missing
+  from_conda_forge fpm fpm
+  PATH=$PATH:$toolchains/fpm/bin
+}
+
+need_other_compilers() {
+  need flang-22 command -v flang-22
+  need libomp-22-dev dpkg -s libomp-22-dev
+  install_missing
+  from_conda_forge cuda12 cuda-version=12.9 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev libcublas-dev cuda-cccl
+  from_conda_forge gfortran15 gfortran_linux-64=15
+  # It would link against conda's own C library, which is older than this machine's.
+  cat >"$toolchains/gfortran15/gfortran" <<TEXT
+#!/bin/sh
+exec "$toolchains/gfortran15/bin/x86_64-conda-linux-gnu-gfortran" --sysroot=/ \\
+  -B/usr/lib/x86_64-linux-gnu -Wl,-rpath-link,/usr/lib/x86_64-linux-gnu "\$@"
+TEXT
+  chmod +x "$toolchains/gfortran15/gfortran"
+}

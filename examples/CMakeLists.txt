@@ -11,16 +11,21 @@ if(CUSHIM_FORTRAN)
 
   add_library(example_support STATIC example_support.f90)
   target_link_libraries(example_support PUBLIC cushim::fortran)
+  target_include_directories(example_support PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
   foreach(name many_dots levinson conjugate_gradients beamformer)
     add_executable(${name} ${name}.f90)
     target_link_libraries(${name} PRIVATE example_support)
     add_test(NAME example.${name} COMMAND ${name})
   endforeach()
 
-  find_package(OpenMP REQUIRED COMPONENTS Fortran)
-  add_executable(openmp_threads openmp_threads.f90)
-  target_link_libraries(openmp_threads PRIVATE cushim::fortran OpenMP::OpenMP_Fortran)
-  add_test(NAME example.openmp_threads COMMAND openmp_threads 100000)
+  add_subdirectory(mpi)
+
+  find_package(OpenMP COMPONENTS Fortran)
+  if(OpenMP_Fortran_FOUND)
+    add_executable(openmp_threads openmp_threads.f90)
+    target_link_libraries(openmp_threads PRIVATE cushim::fortran OpenMP::OpenMP_Fortran)
+    add_test(NAME example.openmp_threads COMMAND openmp_threads 100000)
+  endif()
 endif()
 
 set(CUSHIM_OFFLOAD_FLAGS -foffload=disable CACHE STRING

@@ -4,6 +4,7 @@
 !>
 !>     dot_accumulate [n [passes [async|blocking]]]
 program dot_accumulate
+  use, intrinsic :: iso_c_binding, only: c_int
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use cublas_v2
   use cudafor
@@ -98,7 +99,7 @@ contains
 
   !> cushim has printed the cause already.
   subroutine check(status)
-    integer, intent(in) :: status
+    integer(c_int), intent(in) :: status
     if (status /= 0) error stop
   end subroutine check
 

@@ -9,17 +9,24 @@ find_file(CUSHIM_FORTRAN_BINDING_H ISO_Fortran_binding.h
 configure_file(${CUSHIM_FORTRAN_BINDING_H} binding/ISO_Fortran_binding.h COPYONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.f90)
-add_library(cushim_fortran SHARED ${sources}
+add_library(cushim_modules OBJECT ${sources}
   ${generated}/fortran_blas.f90 ${generated}/fortran_blas_glue.c
   ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c
   ${generated}/fortran_objects.f90 ${generated}/fortran_objects_glue.c)
+target_link_libraries(cushim_modules PRIVATE cushim_internal)
+target_include_directories(cushim_modules SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)
+target_include_directories(cushim_modules PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+set_target_properties(cushim_modules PROPERTIES Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+
+add_library(cushim_fortran SHARED)
 add_library(cushim::fortran ALIAS cushim_fortran)
-target_link_libraries(cushim_fortran PUBLIC cushim PRIVATE cushim_internal)
-target_include_directories(cushim_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)
-target_include_directories(cushim_fortran
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}
-  INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/modules>
-            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cushim>)
+target_link_libraries(cushim_fortran PUBLIC cushim PRIVATE cushim_modules)
+target_link_options(cushim_fortran PRIVATE -Wl,--exclude-libs,ALL) # flang's runtime is static
+target_include_directories(cushim_fortran INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/modules>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cushim>)
 set_target_properties(cushim_fortran PROPERTIES
-  EXPORT_NAME fortran VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+  EXPORT_NAME fortran VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+cushim_static_library(cushim_fortran cushim_modules)
+target_link_libraries(cushim_fortran_static INTERFACE cushim_static)

@@ -1,17 +1,17 @@
 !> What NVIDIA's modules lack.
 module cushim
   use, intrinsic :: iso_c_binding, only: c_ptr
+  use cushim_control
   use cushim_device_types
   use cushim_expressions, only: device_dot, device_expression, device_nrm2, device_value
   use cushim_generic_calls
-  use cushim_groups
   use cushim_interop, only: cushim_acquire, cushim_native_handle, cushim_release
   use cushim_operators
   use cushim_sized
   use cushim_text, only: c_length, copy_text
   implicit none
   private
-  public :: cushim_backend_name, cushim_last_error
+  public :: cushim_backend_name, cushim_last_error, cushim_select_device
   public :: cushim_acquire, cushim_release, cushim_native_handle
   public :: device_scalar_r4, device_scalar_r8, device_scalar_c4, device_scalar_c8
   public :: device_vector_r4, device_vector_r8, device_vector_c4, device_vector_c8

@@ -1,6 +1,7 @@
 #include "fault.h"
 
 #include "core/address.h"
+#include "core/launcher.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -14,6 +15,7 @@
 enum { GRANULE_SHIFT = 21, WORDS = 1 << 20 };
 static _Atomic uint64_t watched[WORDS];
 
+static const char *prefix;
 static struct sigaction previous;
 static pthread_once_t installed = PTHREAD_ONCE_INIT;
 
@@ -29,13 +31,15 @@ bool is_device_address(const void *address) {
 }
 
 static void explain(const void *address) {
-  char line[] = "cushim: host code touched device memory at 0x????????????????. Copy with "
+  char line[] = "host code touched device memory at 0x????????????????. Copy with "
                 "cudaMemcpy, not with =; declare device pointers contiguous, and pass a(i:,j), not "
                 "a(i:,j:), so that the compiler packs no temporary\n";
   char *digits = strchr(line, '?');
   for (int i = 0; i < 16; i++)
     digits[i] = "0123456789abcdef"[(uintptr_t)address >> (60 - 4 * i) & 15];
-  const ssize_t written = write(STDERR_FILENO, line, sizeof line - 1);
+  char whole[sizeof line + 64];
+  const char *end = stpcpy(stpcpy(whole, prefix), line);
+  const ssize_t written = write(STDERR_FILENO, whole, end - whole);
   (void)written;
 }
 
@@ -56,6 +60,7 @@ static void on_fault(int number, siginfo_t *info, void *machine_state) {
 
 /* The previous handler keeps the mask and the flags that it asked for. */
 static void install(void) {
+  prefix = cushim_core_line_prefix();
   sigaction(SIGSEGV, NULL, &previous);
   struct sigaction action = previous;
   action.sa_sigaction = on_fault;

@@ -1,6 +1,6 @@
 !> The calls that take their sizes from their arrays, except the generic ones, which are generated.
 module cushim_sized
-  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int32_t, c_int64_t
+  use, intrinsic :: iso_c_binding, only: c_char, c_double, c_float, c_int, c_int32_t, c_int64_t
   use cushim_device_types, only: device_scalar
   use cushim_expressions, only: device_expression, set_unknown, set_value
   use cushim_objects, only: set_scalar
@@ -102,7 +102,7 @@ contains
       call set_value(made, given)
     class default
       ! select type cannot name an interoperable type, so an expression is known by its size.
-      call set_unknown(made, given, storage_size(given)/8)
+      call set_unknown(made, given, int(storage_size(given)/8, c_int))
     end select
   end subroutine set_any
 

@@ -124,6 +124,16 @@ CUSHIM_API cushim_status cushim_set_error_printer(cushim_error_printer printer, 
 
 /* "cuda", "cpu" or "cpu-unified"; "none" if no back end could start. */
 CUSHIM_API const char *cushim_backend_name(void);
+/* Why that one was chosen, or why none could start. */
+CUSHIM_API const char *cushim_backend_reason(void);
+/* Such as "0.1.0". */
+CUSHIM_API const char *cushim_version(void);
+
+/* Sets the device for an MPI rank: its place among the ranks of its node, modulo the devices that
+ * it sees. Without a launcher that place is 0. */
+#define CUSHIM_RANK_FROM_LAUNCHER (-1)
+CUSHIM_API cushim_status cushim_select_device(int local_rank);
+
 CUSHIM_API cushim_status cushim_get_device_count(int *count);
 CUSHIM_API cushim_status cushim_get_device(int *device);
 CUSHIM_API cushim_status cushim_set_device(int device);

@@ -18,7 +18,7 @@ CUSHIM_API cushim_status cushim_pool_free(void *pointer);
 
 /* A formula that the device evaluates. It is a plain value. Building one reads no memory and cannot
  * fail: the call that takes it reports any mistake. */
-typedef struct cushim_expr {
+typedef struct __attribute__((may_alias)) cushim_expr {
   uint64_t opaque[70];
 } cushim_expr;
 

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { REMEMBERED_PAGES = 64, KERNEL_SIGSET_BYTES = 8 };
+enum { REMEMBERED_PAGES = 16, KERNEL_SIGSET_BYTES = 8 };
 
 /* Linux reads the new signal mask before it rejects the invalid operation, and changes nothing. */
 bool cushim_core_address_is_readable(const void *address) {

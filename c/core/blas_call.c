@@ -17,7 +17,9 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->command_length = -1;
   call->info.data = NULL;
   call->result.address = NULL;
-  if (!call_enter(routine->name)) return call_status();
+  const bool entered = call_enter(routine->name);
+  if (handle) IF_TRACING(trace_address("handle", *handle));
+  if (!entered) return call_status();
 
   handle_view view;
   TRY(handle_view_of(handle, &view));

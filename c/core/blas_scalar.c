@@ -40,6 +40,9 @@ cushim_status use_scalar(blas_call *call, const char *name, array *value, elemen
     /* Outputs too: rotmg leaves some of its parameters as they were. */
     memcpy(use->local.bytes, use->address, use->bytes);
     value->data = use->local.bytes;
+    if (how & READ && type_is_standard(type))
+      TRACE_NOTE("%s = (%g, %g)", name, wide_read(type, value->data).re,
+                 wide_read(type, value->data).im);
   } else {
     call->target.scalars_on_device = true;
   }

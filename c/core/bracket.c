@@ -43,7 +43,8 @@ static cushim_status bracket(bool begins, const array *x, int64_t bytes, const c
 
 cushim_status cushim_core_bracket(bool begins, array x, int64_t bytes, const cushim_stream *stream,
                                   const cushim_handle *handle) {
-  return API_CALL(bracket_name(begins), bracket(begins, &x, bytes, stream, handle));
+  return API_CALL(bracket_name(begins), bracket(begins, &x, bytes, stream, handle), x, bytes,
+                  stream);
 }
 
 cushim_status cushim_acquire(const void *x, int64_t bytes, cushim_stream stream) {

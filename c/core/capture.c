@@ -203,8 +203,11 @@ cushim_status capture_add_call(stream *queue, const memory_access *accesses, int
   REQUIRE_OR(CUSHIM_OUT_OF_MEMORY,
              tracker_add_call(&branch->capture->calls, &branch->timeline, accesses, count, &waits),
              "the host is out of memory");
-  for (int i = 0; i < waits.count; i++)
-    TRY(backend->wait_for_event(queue->native, ((capture_branch *)waits.on[i].source)->mark));
+  for (int i = 0; i < waits.count; i++) {
+    const capture_branch *source = (capture_branch *)waits.on[i].source;
+    TRACE_WAIT(queue, source->queue);
+    TRY(backend->wait_for_event(queue->native, source->mark));
+  }
   return CUSHIM_SUCCESS;
 }
 

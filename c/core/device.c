@@ -2,6 +2,7 @@
 #include "core/capture.h"
 #include "core/context.h"
 #include "core/error.h"
+#include "core/launcher.h"
 #include "core/order.h"
 
 static cushim_status get_device_count(int *count) {
@@ -46,6 +47,12 @@ static cushim_status set_device(int device) {
   return CUSHIM_SUCCESS;
 }
 
+static cushim_status select_device(int local_rank) {
+  REQUIRE(local_rank >= CUSHIM_RANK_FROM_LAUNCHER,
+          "local_rank = %d; pass the rank among those of this node, from 0", local_rank);
+  return set_device((local_rank < 0 ? launcher_local_rank() : local_rank) % device_count);
+}
+
 static cushim_status synchronize_device(void) {
   const context *current = NULL;
   TRY(context_current(&current));
@@ -54,15 +61,19 @@ static cushim_status synchronize_device(void) {
 }
 
 cushim_status cushim_get_device_count(int *count) {
-  return API_CALL("cudaGetDeviceCount", get_device_count(count));
+  return API_CALL("cudaGetDeviceCount", get_device_count(count), count);
 }
 
 cushim_status cushim_get_device(int *device) {
-  return API_CALL("cudaGetDevice", get_device(device));
+  return API_CALL("cudaGetDevice", get_device(device), device);
 }
 
 cushim_status cushim_set_device(int device) {
-  return API_CALL("cudaSetDevice", set_device(device));
+  return API_CALL("cudaSetDevice", set_device(device), device);
+}
+
+cushim_status cushim_select_device(int local_rank) {
+  return API_CALL("cushim_select_device", select_device(local_rank), local_rank);
 }
 
 cushim_status cushim_device_synchronize(void) {
@@ -70,13 +81,13 @@ cushim_status cushim_device_synchronize(void) {
 }
 
 cushim_status cushim_get_device_properties(cushim_device_prop *prop, int device) {
-  return API_CALL("cudaGetDeviceProperties", get_properties(prop, device));
+  return API_CALL("cudaGetDeviceProperties", get_properties(prop, device), prop, device);
 }
 
 cushim_status cushim_driver_get_version(int *version) {
-  return API_CALL("cudaDriverGetVersion", get_version(COMPONENT_DRIVER, version));
+  return API_CALL("cudaDriverGetVersion", get_version(COMPONENT_DRIVER, version), version);
 }
 
 cushim_status cushim_runtime_get_version(int *version) {
-  return API_CALL("cudaRuntimeGetVersion", get_version(COMPONENT_RUNTIME, version));
+  return API_CALL("cudaRuntimeGetVersion", get_version(COMPONENT_RUNTIME, version), version);
 }

@@ -64,6 +64,8 @@ cushim_status cushim_core_dot_accumulate(element_type type, const cushim_handle 
   array result = args->total;
   blas_call call;
   cushim_status status = blas_open(&call, &routine, handle);
+  TRACE_ARGUMENTS(args->n, args->x, args->incx, args->stride_x);
+  TRACE_CALL(args->y, args->incy, args->stride_y, args->count, args->each, args->total);
   if (status == CUSHIM_SUCCESS) status = run_dot_accumulate(&call, args, &result);
   status = blas_close(&call, status);
   if (status != CUSHIM_SUCCESS) result_spoil(&result, type);

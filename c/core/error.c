@@ -1,6 +1,8 @@
 #include "core/error.h"
 
+#include "core/launcher.h"
 #include "core/startup.h"
+#include "core/thread.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -9,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { REASON_BYTES = 400, LINE_BYTES = 512, SITES = 1024, FREE_REPEATS = 10 };
+enum { SITES = 1024, FREE_REPEATS = 10 };
 
 static _Thread_local struct {
   const char *name;
@@ -17,8 +19,6 @@ static _Thread_local struct {
   cushim_status status;
   int runtime_error;
   bool open, fatal;
-  char reason[REASON_BYTES];
-  char line[LINE_BYTES];
 } call;
 
 /* The latest failure of a runtime call, until cudaGetLastError takes it. */
@@ -52,10 +52,11 @@ bool call_enter(const char *name) {
   return startup() == CUSHIM_SUCCESS && call.status == CUSHIM_SUCCESS;
 }
 
+const char *call_name(void) { return call.name; }
 bool call_is_open(void) { return call.open; }
 cushim_status call_status(void) { return call.status; }
-const char *call_reason(void) { return call.reason; }
-const char *cushim_last_error(void) { return call.line; }
+const char *call_reason(void) { return thread_texts()->reason; }
+const char *cushim_last_error(void) { return thread_texts()->line; }
 int cushim_core_runtime_error(void) { return call.runtime_error; }
 
 void call_set_runtime_error(int code) {
@@ -73,7 +74,8 @@ void cushim_core_fail(cushim_status status, const char *format, ...) {
   call.format = format;
   va_list values;
   va_start(values, format);
-  vsnprintf(call.reason, sizeof call.reason, format, values);
+  texts *own = thread_texts();
+  vsnprintf(own->reason, sizeof own->reason, format, values);
   va_end(values);
 }
 
@@ -93,7 +95,9 @@ static void report(void) {
   const char *on_error = getenv("CUSHIM_ON_ERROR");
   const bool aborts = on_error && strcasecmp(on_error, "abort") == 0;
   const bool exits = call.fatal;
-  snprintf(call.line, sizeof call.line, "cushim: %s: %s", call.name, call.reason);
+  texts *own = thread_texts();
+  snprintf(own->line, sizeof own->line, "%s%s: %s", cushim_core_line_prefix(), call.name,
+           own->reason);
 
   pthread_mutex_lock(&printer.lock);
   const uint64_t repeats = count_repeat();
@@ -103,11 +107,11 @@ static void report(void) {
 
   const bool stops = aborts || exits;
   if (!stops && repeats > FREE_REPEATS && !is_power_of_ten(repeats)) return;
-  char line[LINE_BYTES + 80];
+  char line[sizeof own->line + 80];
   if (stops || repeats < FREE_REPEATS)
-    snprintf(line, sizeof line, "%s", call.line);
+    snprintf(line, sizeof line, "%s", own->line);
   else
-    snprintf(line, sizeof line, "%s [%" PRIu64 " times; shown again at %" PRIu64 "]", call.line,
+    snprintf(line, sizeof line, "%s [%" PRIu64 " times; shown again at %" PRIu64 "]", own->line,
              repeats, repeats * 10);
   if (print)
     print(line, user_data);

@@ -2,6 +2,8 @@
 #ifndef CUSHIM_CORE_ERROR_H
 #define CUSHIM_CORE_ERROR_H
 
+#include "core/trace.h"
+
 #include <cushim.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -27,12 +29,16 @@
 #define REQUIRE_MEMORY(pointer)                                                                    \
   REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, (pointer) != NULL, "the host is out of memory")
 
-/* The body of a public function: runs `work` under NVIDIA's name for it, and reports. */
-#define API_CALL(name, work) call_leave(call_enter(name) ? (work) : call_status())
+/* The body of a public function: runs `work` under NVIDIA's name for it, and reports. The rest are
+ * the function's arguments, for the trace. */
+#define API_CALL(name, work, ...)                                                                  \
+  (call_enter(name), TRACE_CALL(__VA_ARGS__),                                                      \
+   call_leave(call_status() == CUSHIM_SUCCESS ? (work) : call_status()))
 
 /* False if the library cannot run, or a front end has failed the call already. */
 bool call_enter(const char *name);
 bool call_is_open(void);
+const char *call_name(void);
 cushim_status call_status(void);
 /* Prints the failure, if any. No lock may be held: the printer is the user's. */
 cushim_status call_leave(cushim_status status);

@@ -9,7 +9,7 @@ const char *cushim_core_fault_of(const expression *built) {
   return built->seal == SEAL ? built->fault : "holds an expression variable that was never set";
 }
 
-static expression *inside(cushim_expr *built) { return &((expression_storage *)built)->inside; }
+static expression *inside(cushim_expr *built) { return (expression *)built; }
 
 void cushim_core_set_fault(cushim_expr *made, const char *fault) {
   expression *built = inside(made);

@@ -25,11 +25,6 @@ typedef struct expression {
   reduction reductions[MAX_REDUCTIONS]; /* in the order of their leaves */
 } expression;
 
-typedef union expression_storage {
-  cushim_expr outside;
-  expression inside;
-} expression_storage;
-
 _Static_assert(sizeof(expression) == sizeof(cushim_expr), "cushim_expr holds an expression");
 
 /* These build in place, and write only the part that is in use: copying whole expressions about
@@ -51,7 +46,7 @@ void expression_copy(expression *to, const expression *from);
 CUSHIM_API const char *cushim_core_fault_of(const expression *built);
 
 static inline const expression *expression_in(const cushim_expr *given) {
-  return &((const expression_storage *)given)->inside;
+  return (const expression *)given;
 }
 
 /* The address, if the expression is nothing but a value of that type in memory. */

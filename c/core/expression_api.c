@@ -21,6 +21,7 @@ cushim_status cushim_core_store(const cushim_handle *handle, array x, const cush
   const blas_routine routine = {"cushim_store", x.type};
   blas_call call;
   cushim_status status = blas_open(&call, &routine, handle);
+  TRACE_CALL(x);
   if (status == CUSHIM_SUCCESS) status = run_store(&call, &x, value);
   status = blas_close(&call, status);
   if (status != CUSHIM_SUCCESS && type_is_standard(x.type)) result_spoil(&x, x.type);

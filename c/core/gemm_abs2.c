@@ -100,6 +100,9 @@ cushim_status cushim_core_gemm_abs2(element_type type, const cushim_handle *hand
   const blas_routine routine = {"cushim_gemm_abs2", type};
   blas_call call;
   cushim_status status = blas_open(&call, &routine, handle);
+  TRACE_ARGUMENTS(args->transa, args->transb, args->m, args->n, args->k, args->a, args->lda,
+                  args->stride_a);
+  TRACE_CALL(args->b, args->ldb, args->stride_b, args->c, args->ldc, args->count);
   if (status == CUSHIM_SUCCESS) status = run_gemm_abs2(&call, args);
   return blas_close(&call, status);
 }

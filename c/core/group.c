@@ -67,6 +67,7 @@ cushim_status group_admit(stream *queue, const memory_access *accesses, int coun
   }
   if (!open->list) TRY(held_list_take(queue->context, &open->list));
   if (open->sends % 2 == 0) open->sends++;
+  TRACE_NOTE("held");
   held_list_add_call(open->list, queue, accesses, count);
   *list = open->list;
   return CUSHIM_SUCCESS;

@@ -202,31 +202,31 @@ static cushim_status get_pointer_mode(cushim_handle token, cushim_pointer_mode *
 }
 
 cushim_status cushim_create(cushim_handle *handle) {
-  return API_CALL("cublasCreate", create_handle(handle));
+  return API_CALL("cublasCreate", create_handle(handle), handle);
 }
 
 cushim_status cushim_destroy(cushim_handle handle) {
-  return API_CALL("cublasDestroy", destroy_handle(handle));
+  return API_CALL("cublasDestroy", destroy_handle(handle), handle);
 }
 
 cushim_status cushim_thread_handle(cushim_handle *handle) {
-  return API_CALL("cublasGetHandle", get_own_handle(handle));
+  return API_CALL("cublasGetHandle", get_own_handle(handle), handle);
 }
 
 cushim_status cushim_core_shutdown(void) { return API_CALL("cublasShutdown", shut_down()); }
 
 cushim_status cushim_set_stream(cushim_handle handle, cushim_stream stream) {
-  return API_CALL("cublasSetStream", set_stream(handle, stream));
+  return API_CALL("cublasSetStream", set_stream(handle, stream), handle, stream);
 }
 
 cushim_status cushim_get_stream(cushim_handle handle, cushim_stream *stream) {
-  return API_CALL("cublasGetStream", get_stream(handle, stream));
+  return API_CALL("cublasGetStream", get_stream(handle, stream), handle, stream);
 }
 
 cushim_status cushim_set_pointer_mode(cushim_handle handle, cushim_pointer_mode mode) {
-  return API_CALL("cublasSetPointerMode", set_pointer_mode(handle, mode));
+  return API_CALL("cublasSetPointerMode", set_pointer_mode(handle, mode), handle, mode);
 }
 
 cushim_status cushim_get_pointer_mode(cushim_handle handle, cushim_pointer_mode *mode) {
-  return API_CALL("cublasGetPointerMode", get_pointer_mode(handle, mode));
+  return API_CALL("cublasGetPointerMode", get_pointer_mode(handle, mode), handle, mode);
 }

@@ -149,7 +149,10 @@ static cushim_status follow(const held_list *list, stream *first, stream *const 
                             int count) {
   event_cover covered = {0};
   TRY(order_record_event(first, list->link, &covered));
-  for (int i = 0; i < count; i++) TRY(order_wait_event(followers[i], list->link, &covered));
+  for (int i = 0; i < count; i++) {
+    TRACE_WAIT(followers[i], first);
+    TRY(order_wait_event(followers[i], list->link, &covered));
+  }
   return CUSHIM_SUCCESS;
 }
 
@@ -202,6 +205,7 @@ static cushim_status order_and_run(held_list *list, bool more_follows) {
     TRY(follow(list, list->streams[list->joined_count], &lead, 1));
   TRY(order_begin(lead, list->accesses,
                   list->touches_anything ? TOUCHES_ANYTHING : list->access_count));
+  TRACE_NOTE("the held calls run on stream %#" PRIxPTR, (uintptr_t)lead->native);
   return order_end(lead, run_on(list, lead->native, more_follows));
 }
 

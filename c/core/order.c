@@ -64,8 +64,10 @@ static cushim_status prepare(const dependency *wait) {
 static cushim_status carry_out(stream *queue, const dependencies *waits) {
   for (int i = 0; i < waits->count; i++) {
     TRY(prepare(&waits->on[i]));
-    if (waits->on[i].needs_event)
-      TRY(backend->wait_for_event(queue->native, stream_of(waits->on[i].source)->mark));
+    if (!waits->on[i].needs_event) continue;
+    const stream *source = stream_of(waits->on[i].source);
+    TRACE_WAIT(queue, source);
+    TRY(backend->wait_for_event(queue->native, source->mark));
   }
   return CUSHIM_SUCCESS;
 }
@@ -138,6 +140,7 @@ cushim_status order_host_access(const memory_access *access) {
   for (int i = 0; i < waits.count; i++) {
     stream *source = stream_of(waits.on[i].source);
     TRY(prepare(&waits.on[i]));
+    TRACE_NOTE("the host waits for stream %#" PRIxPTR, (uintptr_t)source->native);
     TRY(backend->finish_event(source->mark, true));
     order_note_finished(source, waits.on[i].ticket);
   }

@@ -123,7 +123,7 @@ static cushim_status take(int64_t bytes, pool_borrower borrower, pool_lease *lea
 }
 
 cushim_status cushim_core_pool_take(int64_t bytes, pool_borrower borrower, pool_lease *lease) {
-  return API_CALL("cushim_pool_malloc", take(bytes, borrower, lease));
+  return API_CALL("cushim_pool_malloc", take(bytes, borrower, lease), bytes);
 }
 
 /* One that alone is over the limit goes first, and otherwise the oldest. */
@@ -226,9 +226,9 @@ static cushim_status give_back_for_c(void *pointer) {
 }
 
 cushim_status cushim_pool_malloc(void **pointer, int64_t bytes) {
-  return API_CALL("cushim_pool_malloc", take_for_c(pointer, bytes));
+  return API_CALL("cushim_pool_malloc", take_for_c(pointer, bytes), pointer, bytes);
 }
 
 cushim_status cushim_pool_free(void *pointer) {
-  return API_CALL("cushim_pool_free", give_back_for_c(pointer));
+  return API_CALL("cushim_pool_free", give_back_for_c(pointer), pointer);
 }

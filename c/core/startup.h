@@ -12,6 +12,9 @@ cushim_status startup(void);
 /* Whether the back end may be called in this process. */
 bool backend_is_usable(void);
 
+/* For choose_backend, if CUSHIM_BACKEND has not decided. */
+void startup_explain(const char *why);
+
 /* Picks and starts the back end that CUSHIM_BACKEND asks for (c/choose_backend.c). */
 cushim_status choose_backend(const backend_table **chosen, int *devices);
 

@@ -46,6 +46,10 @@ cushim_status scratch_create(cushim_stream native, stream_scratch **scratch);
 /* Gives a record to a stream that was just created, or is met for the first time. */
 cushim_status stream_register(cushim_stream native, stream_state state, stream **record);
 
+#define TRACE_WAIT(waiter, source)                                                                 \
+  TRACE_NOTE("stream %#" PRIxPTR " waits for stream %#" PRIxPTR, (uintptr_t)(waiter)->native,      \
+             (uintptr_t)(source)->native)
+
 static inline bool stream_is_default(cushim_stream native) {
   return (uintptr_t)native <= (uintptr_t)CUSHIM_STREAM_PER_THREAD;
 }

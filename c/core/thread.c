@@ -18,6 +18,7 @@ static void give_back(void *value) {
   group_abandon(&state->group);
   current = NULL;
   handle_reset_thread(state);
+  *state->texts.line = '\0';
   pthread_mutex_lock(&lock);
   state->next_free = free_states;
   free_states = state;
@@ -34,13 +35,21 @@ static thread_state *take_state(void) {
   return state ? state : calloc(1, sizeof *state);
 }
 
+static bool has_state(void) {
+  if (current) return true;
+  current = take_state();
+  pthread_once(&once, create_key);
+  pthread_setspecific(at_thread_exit, current);
+  return current != NULL;
+}
+
 cushim_status thread_current(thread_state **state) {
-  if (!current) {
-    current = take_state();
-    REQUIRE_MEMORY(current);
-    pthread_once(&once, create_key);
-    pthread_setspecific(at_thread_exit, current);
-  }
+  REQUIRE_OR(CUSHIM_OUT_OF_MEMORY, has_state(), "the host is out of memory");
   *state = current;
   return CUSHIM_SUCCESS;
+}
+
+texts *thread_texts(void) {
+  static texts shared;
+  return has_state() ? &current->texts : &shared;
 }

@@ -20,6 +20,13 @@ typedef struct own_handle {
   struct own_handle *next;
 } own_handle;
 
+/* These are not thread-local variables, which must stay small: the library's are in the fixed block
+ * that is quick to reach, and dlopen has little room there. */
+typedef struct texts {
+  char reason[400], line[512]; /* of the latest failure */
+  char arguments[800];         /* of the call that is being traced */
+} texts;
+
 typedef struct thread_state {
   handle_choices *choices; /* by the handle's index */
   size_t choice_count;
@@ -28,8 +35,11 @@ typedef struct thread_state {
   uint32_t mailbox_tag;
   struct group group;
   struct thread_state *next_free;
+  struct texts texts;
 } thread_state;
 
 cushim_status thread_current(thread_state **state);
+/* If the host is out of memory, these are shared with other threads. */
+texts *thread_texts(void);
 
 #endif

@@ -228,7 +228,7 @@ cushim_status cushim_core_transfer_vector(const char *name, cushim_memcpy_kind k
                   {.data = y, .asked = {EXTENT_VECTOR, "y", "incy", elem_size, n, 1, incy}},
                   kind,
                   stream};
-  return API_CALL(name, run_vector(&job));
+  return API_CALL(name, run_vector(&job), n, elem_size, x, incx, y, incy, stream);
 }
 
 cushim_status cushim_core_transfer_matrix(const char *name, cushim_memcpy_kind kind, int64_t rows,
@@ -238,7 +238,7 @@ cushim_status cushim_core_transfer_matrix(const char *name, cushim_memcpy_kind k
                   {.data = b, .asked = {EXTENT_MATRIX, "b", "ldb", elem_size, rows, cols, ldb}},
                   kind,
                   stream};
-  return API_CALL(name, run_matrix(&job));
+  return API_CALL(name, run_matrix(&job), rows, cols, elem_size, a, lda, b, ldb, stream);
 }
 
 cushim_status cushim_core_transfer_run(const char *name, array dst, array src, int64_t count,
@@ -248,7 +248,7 @@ cushim_status cushim_core_transfer_run(const char *name, array dst, array src, i
                   {.data = dst, .asked = {EXTENT_RUN, "dst", NULL, elem_size, count, 1, 0}},
                   kind,
                   stream};
-  return API_CALL(name, run_memcpy(&job));
+  return API_CALL(name, run_memcpy(&job), dst, src, count, elem_size, kind, stream);
 }
 
 cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src,
@@ -260,7 +260,8 @@ cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitc
       {.data = dst, .asked = {EXTENT_MATRIX, "dst", "dpitch", elem_size, width, height, dpitch}},
       kind,
       stream};
-  return API_CALL(name, run_memcpy_2d(&job));
+  return API_CALL(name, run_memcpy_2d(&job), dst, dpitch, src, spitch, width, height, elem_size,
+                  kind, stream);
 }
 
 cushim_status cushim_core_transfer_whole(array dst, array src, cushim_stream stream) {
@@ -270,5 +271,5 @@ cushim_status cushim_core_transfer_whole(array dst, array src, cushim_stream str
                   CUSHIM_MEMCPY_DEFAULT,
                   &stream,
                   true};
-  return API_CALL("cushim_copy", run_transfer(&job));
+  return API_CALL("cushim_copy", run_transfer(&job), dst, src, stream);
 }

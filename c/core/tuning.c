@@ -156,23 +156,24 @@ static cushim_status get_version(cushim_handle handle, int *version) {
 }
 
 cushim_status cushim_set_math_mode(cushim_handle handle, int mode) {
-  return API_CALL("cublasSetMathMode", set_math_mode(handle, mode));
+  return API_CALL("cublasSetMathMode", set_math_mode(handle, mode), handle, mode);
 }
 
 cushim_status cushim_get_math_mode(cushim_handle handle, int *mode) {
-  return API_CALL("cublasGetMathMode", get_math_mode(handle, mode));
+  return API_CALL("cublasGetMathMode", get_math_mode(handle, mode), handle, mode);
 }
 
 cushim_status cushim_set_atomics_mode(cushim_handle handle, int mode) {
-  return API_CALL("cublasSetAtomicsMode", set_atomics_mode(handle, mode));
+  return API_CALL("cublasSetAtomicsMode", set_atomics_mode(handle, mode), handle, mode);
 }
 
 cushim_status cushim_get_atomics_mode(cushim_handle handle, int *mode) {
-  return API_CALL("cublasGetAtomicsMode", get_atomics_mode(handle, mode));
+  return API_CALL("cublasGetAtomicsMode", get_atomics_mode(handle, mode), handle, mode);
 }
 
 cushim_status cushim_core_set_workspace(cushim_handle handle, array workspace, int64_t bytes) {
-  return API_CALL("cublasSetWorkspace", set_workspace(handle, &workspace, bytes));
+  return API_CALL("cublasSetWorkspace", set_workspace(handle, &workspace, bytes), handle, workspace,
+                  bytes);
 }
 
 cushim_status cushim_set_workspace(cushim_handle handle, void *workspace, int64_t bytes) {
@@ -180,9 +181,9 @@ cushim_status cushim_set_workspace(cushim_handle handle, void *workspace, int64_
 }
 
 cushim_status cushim_get_version(cushim_handle handle, int *version) {
-  return API_CALL("cublasGetVersion", get_version(handle, version));
+  return API_CALL("cublasGetVersion", get_version(handle, version), handle, version);
 }
 
 cushim_status cushim_native_handle(cushim_handle handle, struct cublasContext **native) {
-  return API_CALL("cushim_native_handle", lend(handle, native));
+  return API_CALL("cushim_native_handle", lend(handle, native), handle, native);
 }

@@ -4,12 +4,12 @@
 
 namespace {
 
-__global__ void construct(const __grid_constant__ command job) {
+__global__ void construct(IN_PLACE command job) {
   wait_for_previous_kernel();
   construct_rotation(job);
 }
 
-__global__ void evaluate(result_address result, const __grid_constant__ program code) {
+__global__ void evaluate(result_address result, IN_PLACE program code) {
   __shared__ evaluation run;
   wait_for_previous_kernel();
   run.fetch(code);

@@ -57,7 +57,7 @@ template <class R> __device__ complex_of<R> from_member(complex_of<R> own, int o
 
 template <class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
-    short_dots(const __grid_constant__ batch<T> job, int team_size) {
+    short_dots(IN_PLACE batch<T> job, int team_size) {
   wait_for_previous_kernel();
   const team readers = {team_size, static_cast<int>(threadIdx.x) & (team_size - 1)};
   const int teams = reduce_threads / team_size, own_team = threadIdx.x / team_size;
@@ -93,7 +93,7 @@ template <class T> __device__ void join_parts(const batch<T> &job, int64_t tiles
 // A column has `tiles`, and a block takes `run` of them.
 template <class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
-    long_dots(const __grid_constant__ batch<T> job, int64_t tiles, int64_t run) {
+    long_dots(IN_PLACE batch<T> job, int64_t tiles, int64_t run) {
   constexpr int64_t tile = tile_length<T>(reduce_threads);
   wait_for_previous_kernel();
   T sum = {};

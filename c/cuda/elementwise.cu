@@ -25,8 +25,7 @@ __global__ void __launch_bounds__(threads) for_each(Op op, strided<T> x, strided
 
 template <class Op, class T>
 __global__ void __launch_bounds__(threads)
-    for_each_with_program(Op op, strided<T> x, strided<T> y, int64_t n,
-                          const __grid_constant__ program code) {
+    for_each_with_program(Op op, strided<T> x, strided<T> y, int64_t n, IN_PLACE program code) {
   __shared__ evaluation run;
   __shared__ scalar_value alpha;
   wait_for_previous_kernel();

@@ -124,6 +124,7 @@ cushim_status engine_lend(const blas_target *target, cublasHandle_t *native) {
 
 cushim_status engine_configure(void *configured, const engine_settings *settings) {
   engine *shared = configured;
+  TRY(check_emulation(settings->math_mode & CUSHIM_FP64_EMULATED_FIXEDPOINT_MATH));
   latch_take(&shared->lock);
   const cublasStatus_t status = set_modes(shared, settings);
   if (status == CUBLAS_STATUS_SUCCESS) {

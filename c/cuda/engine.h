@@ -3,6 +3,7 @@
 #define CUSHIM_CUDA_ENGINE_H
 
 #include "core/backend.h"
+#include "core/error.h"
 
 #include <cublas_v2.h>
 
@@ -10,6 +11,14 @@ cushim_status engine_create(void **engine);
 cushim_status engine_configure(void *engine, const engine_settings *settings);
 cushim_status engine_lend(const blas_target *target, cublasHandle_t *native);
 void engine_reset(void *engine);
+
+/* Every routine is in CUDA 12.9, but the emulation of double precision came with cuBLAS 13.1. */
+static inline cushim_status check_emulation(bool asked) {
+  REQUIRE_OR(
+      CUSHIM_NOT_SUPPORTED, !asked || CUBLAS_VERSION >= 130100,
+      "this cuBLAS cannot emulate double precision; rebuild cushim with a newer CUDA Toolkit");
+  return CUSHIM_SUCCESS;
+}
 
 /* Locks the target's handle, and gives it the target's stream and pointer mode. */
 cublasHandle_t engine_take(const blas_target *target);

@@ -5,6 +5,13 @@
 
 #include <cuda_runtime.h>
 
+// Lets a kernel take a large parameter's address without a copy. The oldest GPUs make the copy.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+#define IN_PLACE const __grid_constant__
+#else
+#define IN_PLACE const
+#endif
+
 struct launch_shape {
   int64_t blocks;
   dim3 threads;

@@ -99,7 +99,7 @@ template <int capacity> struct cargo { uint4 words[capacity / sizeof(uint4)]; };
 
 template <int capacity>
 __global__ void __launch_bounds__(rows *threads)
-    run_carried(const __grid_constant__ cargo<capacity> carried, int payload_bytes, int bytes) {
+    run_carried(IN_PLACE cargo<capacity> carried, int payload_bytes, int bytes) {
   wait_for_previous_kernel();
   run_commands(reinterpret_cast<const char *>(&carried),
                carried.words + payload_bytes / sizeof(uint4), bytes);

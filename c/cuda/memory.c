@@ -35,6 +35,9 @@ cushim_status cuda_create_temporaries(context *current) {
       .location = {cudaMemLocationTypeDevice, current->device}};
   cuuint64_t kept = 64 << 20;
   cudaMemPool_t pool = NULL;
+  int supported = 0;
+  TRY_CUDA(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, current->device));
+  if (!supported) return CUSHIM_SUCCESS;
   TRY_CUDA(DESPITE_CAPTURE(cudaMemPoolCreate(&pool, &properties)));
   current->temporaries = pool;
   return cuda_status(
@@ -42,6 +45,10 @@ cushim_status cuda_create_temporaries(context *current) {
 }
 
 cushim_status cuda_borrow(const blas_target *target, int64_t bytes, void **pointer) {
+  REQUIRE_OR(CUSHIM_NOT_SUPPORTED, target->context->temporaries,
+             "this call needs %" PRId64
+             " bytes of scratch, but the device has no memory pools; split the call",
+             bytes);
   return cuda_status(DESPITE_CAPTURE(
       cudaMallocFromPoolAsync(pointer, bytes, target->context->temporaries, target->stream)));
 }

@@ -8,8 +8,8 @@ constexpr int threads = 256;
 constexpr int64_t most_blocks = 4096;
 
 template <class Unit>
-__global__ void rearrange(const __grid_constant__ layout to, int64_t to_at,
-                          const __grid_constant__ layout from, int64_t from_at, int64_t bytes) {
+__global__ void rearrange(IN_PLACE layout to, int64_t to_at, IN_PLACE layout from, int64_t from_at,
+                          int64_t bytes) {
   const int64_t step = int64_t{gridDim.x} * threads * sizeof(Unit);
   for (int64_t at = (int64_t{blockIdx.x} * threads + threadIdx.x) * sizeof(Unit); at < bytes;
        at += step)
@@ -20,7 +20,7 @@ __global__ void rearrange(const __grid_constant__ layout to, int64_t to_at,
 template <int capacity> struct payload { char bytes[capacity]; };
 
 template <int capacity>
-__global__ void store(char *to, const __grid_constant__ payload<capacity> carried, int64_t bytes) {
+__global__ void store(char *to, IN_PLACE payload<capacity> carried, int64_t bytes) {
   for (int64_t i = threadIdx.x; i < bytes; i += threads) to[i] = carried.bytes[i];
 }
 

@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocess
 template <class Op, class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
     reduce_with_program(strided<T> x, strided<T> y, int64_t n, stream_scratch *scratch,
-                        result_address result, const __grid_constant__ program code) {
+                        result_address result, IN_PLACE program code) {
   __shared__ evaluation run;
   wait_for_previous_kernel();
   run.fetch(code);

@@ -2,7 +2,7 @@
 program test_mistakes
   use, intrinsic :: ieee_arithmetic, only: ieee_is_nan
   use, intrinsic :: iso_c_binding, only: c_loc, c_int
-  use, intrinsic :: iso_fortran_env, only: int8, int32, int64, real32, real64
+  use, intrinsic :: iso_fortran_env, only: compiler_version, int8, int32, int64, real32, real64
   use checks
   use cublas_v2
   use cudafor
@@ -88,7 +88,10 @@ contains
     call mistake(cublasSetVector(9, 4, single, 1, x, 1), invalid, "real(4)", "real(8)")
     call mistake(cudaMemcpy(x, single, 9), cudaErrorInvalidValue, "real(4)", "real(8)")
     call mistake(cudaMemcpy(x, pairs, 9), cudaErrorInvalidValue, "16 bytes", "does not convert")
-    call mistake(cublasSetVector(9, 8, c_loc(host), 1, x, 1), invalid, "c_ptr", "pass the array")
+    ! flang passes a c_ptr as it does a c_devptr, so there it is simply an address.
+    if (index(compiler_version(), "GCC") > 0) then
+      call mistake(cublasSetVector(9, 8, c_loc(host), 1, x, 1), invalid, "c_ptr", "pass the array")
+    end if
     call mistake(cublasDscal(h, 3.0_real32, one, x, 1), invalid, "n is a real", "pass an integer")
     call mistake(cublasDscal(h, [3], one, x, 1), invalid, "n is an array", "one integer")
     call mistake(cublasDscal(h, on_device, one, x, 1), invalid, "n is in device memory", "host")

@@ -134,8 +134,12 @@ static void make_buffer(sample *call, int index, const sample_rules *rules) {
   data->before = host_bytes(data->bytes);
   data->expected = host_bytes(data->bytes);
   const element_type part = real_type(data->type);
-  for (int64_t i = 0; i < data->bytes / type_bytes(part); i++)
+  /* The benchmark's large arrays repeat, with a period that is no multiple of a column. */
+  const int64_t period = smaller(data->bytes, 100003 * type_bytes(part));
+  for (int64_t i = 0; i < period / type_bytes(part); i++)
     number_store(part, data->expected, i, epsilon_of(part) ? random_signed() : 123456789);
+  for (int64_t at = period; at < data->bytes; at += period)
+    memcpy((char *)data->expected + at, data->expected, smaller(period, data->bytes - at));
   if (item->role == ROLE_SCALAR && rules->special_values && random_between(0, 3) == 0)
     number_store(data->type, data->expected, 0, random_between(0, 1));
   if (data->on_host)

@@ -1,9 +1,9 @@
-!> Between these two, small calls may be held back and run many to a launch.
-module cushim_groups
+!> Where and how the calls of a thread run.
+module cushim_control
   use, intrinsic :: iso_c_binding, only: c_char
   implicit none
   private
-  public :: cushim_group_begin, cushim_group_end
+  public :: cushim_group_begin, cushim_group_end, cushim_select_device
 
   interface
     subroutine cushim_group_begin(stat, errmsg) bind(C, name="cushim_f_group_begin")
@@ -21,5 +21,14 @@ module cushim_groups
       ! allow(assumed-size-character-intent)
       character(kind=c_char, len=*), intent(inout), optional :: errmsg
     end subroutine cushim_group_end
+
+    subroutine cushim_select_device(local_rank, stat, errmsg) bind(C, name="cushim_f_select_device")
+      import
+      implicit none
+      type(*), intent(in), optional :: local_rank(..)
+      type(*), intent(inout), optional :: stat(..)
+      ! allow(assumed-size-character-intent)
+      character(kind=c_char, len=*), intent(inout), optional :: errmsg
+    end subroutine cushim_select_device
   end interface
-end module cushim_groups
+end module cushim_control

@@ -1,0 +1,1 @@
+../../dot_accumulate.f90

@@ -1,0 +1,36 @@
+/* A rank gets its device from its argument or its launcher, however many devices it sees. */
+#include "check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void expect(int given, int local_rank) {
+  int device = -1, devices = 0;
+  OK(cushim_select_device(given) || cushim_get_device(&device) ||
+     cushim_get_device_count(&devices));
+  CHECK(device == local_rank % devices);
+}
+
+int main(void) {
+  /* Each outranks those before it. */
+  const char *const variables[] = {"SLURM_LOCALID", "MPI_LOCALRANKID",
+                                   "OMPI_COMM_WORLD_LOCAL_RANK"};
+  const char *const ranks[] = {"1", "5", "3"};
+  setenv("SLURM_PROCID", "0", 1);
+  setenv("PMI_RANK", "12", 1);
+  for (int i = 0; i < COUNT(variables); i++) unsetenv(variables[i]);
+  expect(CUSHIM_RANK_FROM_LAUNCHER, 0);
+  for (int i = 0; i < COUNT(variables); i++) {
+    setenv(variables[i], ranks[i], 1);
+    expect(CUSHIM_RANK_FROM_LAUNCHER, *ranks[i] - '0');
+    expect(7, 7);
+  }
+  setenv("OMPI_COMM_WORLD_LOCAL_RANK", "first", 1);
+  expect(CUSHIM_RANK_FROM_LAUNCHER, 5);
+  REFUSED(CUSHIM_INVALID_VALUE, cushim_select_device(-2),
+          "cushim: rank 12: cushim_select_device: local_rank = -2");
+  CHECK(strstr(cushim_backend_reason(), "CUDA") ||
+        strstr(cushim_backend_reason(), "CUSHIM_BACKEND") ||
+        strstr(cushim_backend_reason(), "build"));
+  CHECK(strcmp(cushim_version(), EXPECTED_VERSION) == 0);
+}
