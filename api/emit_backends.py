@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import c_text as c
+import emit_products
 from model import (
     BFLOAT,
     HALF,
@@ -63,6 +64,7 @@ def cublas_body(family: Family) -> list[str]:
     calls = {item: c.call(f"status = {item.cublas_name}{suffix}", values, ";") for item in family.routines}
     return [
         *(line for item in family.routines for line in undeclared_in_c(family, item, suffix, "int64_t")),
+        *emit_products.offer(family),
         *(narrowing_checks(family) if family.narrow else []),
         *["TRY(check_emulation(args->computetype == CUSHIM_COMPUTE_64F_EMULATED_FIXEDPOINT));"] * has_compute_type,
         "cublasStatus_t status = CUBLAS_STATUS_NOT_SUPPORTED;",
@@ -112,7 +114,10 @@ def cblas_body(family: Family) -> list[str]:
 
 
 BODIES = {"cuda": cublas_body, "cpu": cblas_body}
-INCLUDES = {"cuda": ['"core/blas_option.h"', '"cuda/engine.h"', '"cuda_blas.h"'], "cpu": ['"cpu/cblas_support.h"']}
+INCLUDES = {
+    "cuda": ['"core/blas_option.h"', '"cuda/engine.h"', '"cuda/small_product.h"', '"cuda_blas.h"'],
+    "cpu": ['"cpu/cblas_support.h"'],
+}
 
 
 def served(backend: str, families: list[Family]) -> list[Family]:

@@ -97,11 +97,12 @@ def object_type(name: str, tag: str, rank: int) -> tuple[list[str], list[str]]:
     extents = {extent: "type(*), intent(in), optional :: {}(..)" for extent in ("n", "m n")[rank - 1].split()[:rank]}
     passed = ", ".join([*extents, "stat=stat", "errmsg=errmsg"])
     point = f"call point_{name}(this)"
+    bounds = f", held%extents(:{rank})" * bool(rank)
     pointing = [
         "type(lease) :: held",
         "held = lease_of(this)",
         "nullify (this%d)",
-        f"if (c_associated(held%memory)) call c_f_pointer(held%memory, this%d{f', held%extents(:{rank})' * bool(rank)})",
+        f"if (c_associated(held%memory)) call c_f_pointer(held%memory, this%d{bounds})",
     ]
     allocation = [f"call allocate_object(this, {TYPE_CODES[tag]}_c_int, {rank}_c_int, {passed})", point]
     procedures = [

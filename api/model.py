@@ -224,6 +224,21 @@ def named(**stems: str) -> list[Routine]:
     return [Routine(stem, BY_LETTER[letter]) for letter, stem in stems.items()]
 
 
+@dataclass(frozen=True)
+class Product:
+    """A family's output as alpha*left*right, and a `second` such term, for the kernel that runs small calls.
+
+    A capital name is that array as a matrix. With no right factors, the second term takes beta.
+    """
+
+    inner: str
+    left: str
+    right: str = ""
+    second: tuple[str, str] | None = None
+    hermitian: bool = False  # the output is, and the second term takes conjg(alpha)
+    by_side: bool = False  # the factors change places if `side` is right
+
+
 class Origin(Enum):
     """Reference BLAS routines have a legacy form and a plain name; their kin only the former."""
 
@@ -248,6 +263,7 @@ class Family:
     elementwise: bool = False  # it may be run in pieces
     by_hand: tuple[str, ...] = ()  # "core", "cuda" or "cpu": where its code is not generated
     as_command: bool = False  # cushim's own kernels run it, from c/core/command.c
+    product: Product | None = None
     cpu_runs: str = ""  # the family that the CPU runs instead, on each entry of a batch
     typed_as: tuple[str, ...] = ()  # the families that it is, when its types are theirs
     narrow: bool = False  # cuBLAS has no 64-bit form

@@ -134,7 +134,7 @@ int main(int argc, char **argv) {
   OK(cudaGetDeviceProperties(&device, 0));
   OK(cublasCreate(&plain_handle));
   OK(cushim_create(&handle));
-  size_generator[2] = argc > 2 ? strtoul(argv[2], NULL, 10) : time(NULL);
+  size_generator[2] = argc > 2 ? strtol(argv[2], NULL, 10) : time(NULL);
   const unsigned seed = size_generator[2];
 
   compare_handles();

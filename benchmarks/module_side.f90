@@ -22,8 +22,8 @@ module module_side
     type(c_ptr) :: host, x, y
   end type statement_job
 
-  type(device_vector_r8), save :: first, second
-  type(device_scalar_r8), save :: two
+  type(device_vector_r8) :: first, second
+  type(device_scalar_r8) :: two
 
 contains
 

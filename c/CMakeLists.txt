@@ -23,6 +23,7 @@ if(CUSHIM_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/*.cu)
   add_library(cushim_cuda OBJECT ${cuda_sources} ${generated}/cuda_blas.c)
   target_link_libraries(cushim_cuda PUBLIC cushim_internal CUDA::cudart CUDA::cublas)
+  target_compile_options(cushim_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>) # architectures at once
   # Symbols of that kind could not be made local in the static library.
   target_compile_options(cushim_cuda PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
   target_compile_definitions(cushim_choice PRIVATE CUSHIM_WITH_CUDA)

@@ -65,10 +65,9 @@ static void end_replaced(void *before, const claim *owner) {
 }
 
 static cushim_status decode_extents(int rank, descriptor m, descriptor n, pool_lease *wanted) {
-  int64_t extents[MAX_AXES] = {1, 1}, bytes = 0;
+  int64_t extents[MAX_AXES + 1] = {1, 1}, bytes = 0;
   int given = m ? decode_integers("the extent", m, extents) : 0;
-  if (n && given == 1) extents[given] = decode_integer("the second extent", n);
-  given += n != NULL;
+  if (n && given == 1) given += decode_integers("the second extent", n, extents + 1);
   REQUIRE(given == rank, "%d extents were given for an object of rank %d", given, rank);
   REQUIRE(extents[0] >= 0 && extents[1] >= 0, "an extent is %" PRId64 "; it cannot be negative",
           smaller(extents[0], extents[1]));

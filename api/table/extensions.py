@@ -14,6 +14,7 @@ from model import (
     Operand,
     Origin,
     PerGroup,
+    Product,
     Routine,
     Scalar,
     Size,
@@ -62,6 +63,7 @@ def batched(single: Family, batch: Batch, name: str, members: list[Routine], in_
         [*declared, COUNT],
         CUBLAS,
         idle=f"{single.idle} || count == 0",
+        product=None if in_single else single.product,
         cpu_runs=single.name,
     )
 
@@ -145,6 +147,7 @@ FAMILIES = [
         ],
         CUBLAS,
         idle=NO_M_OR_N,
+        product=Product("1", "A", second=("B", "")),
         by_hand=CPU,
     ),
     Family(
@@ -161,6 +164,7 @@ FAMILIES = [
         ],
         CUBLAS,
         idle=NO_M_OR_N,
+        product=Product("side == CUSHIM_SIDE_LEFT ? m : n", "diagonal(X)", "A", by_side=True),
         by_hand=CPU,
     ),
     Family(
@@ -170,6 +174,7 @@ FAMILIES = [
         [UPLO, N, Operand("ap", rows=PACKED), Matrix("a", WRITE, rows="n", triangle=True)],
         CUBLAS,
         idle=NO_N,
+        product=Product("1", "AP"),
         by_hand=CPU,
         narrow=True,
     ),
@@ -180,6 +185,7 @@ FAMILIES = [
         [UPLO, N, Matrix("a", rows="n", triangle=True), Operand("ap", WRITE, rows=PACKED)],
         CUBLAS,
         idle=NO_N,
+        product=Product("1", "A"),
         by_hand=CPU,
         narrow=True,
     ),

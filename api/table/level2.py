@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from model import Argument, Family, Matrix, Operand, Origin, Routine, Size, Vector, named, routines
+from model import Argument, Family, Matrix, Operand, Origin, Product, Routine, Size, Vector, named, routines
 from table.terms import (
     ALPHA,
     BETA,
@@ -38,6 +38,15 @@ def origin(name: str) -> Origin:
     return Origin.KIN if name.startswith("complex_") else Origin.BLAS
 
 
+def half(a: Operand) -> str:
+    """The triangle that `a` holds."""
+    return "half_band(uplo, k, A)" if a is BAND_A else a.name.upper()
+
+
+def hermitian(name: str) -> str:
+    return str(name.startswith("h")).lower()
+
+
 def product(name: str, letters: str, matrix: str, a: Operand) -> Family:
     sizes = [N, K] if a is BAND_A else [N]
     return Family(
@@ -48,6 +57,7 @@ def product(name: str, letters: str, matrix: str, a: Operand) -> Family:
         origin(name),
         idle=NO_N,
         only_scales=True,
+        product=Product("n", f"mirrored({hermitian(name)}, {half(a)})", "X"),
         by_hand=CPU if origin(name) is Origin.KIN else (),
     )
 
@@ -55,10 +65,19 @@ def product(name: str, letters: str, matrix: str, a: Operand) -> Family:
 def triangular(name: str, matrix: str, a: Operand) -> Family:
     sizes = [N, K] if a is BAND_A else [N]
     formula = "x = op(A)*x" if name.endswith("mv") else "x = inverse(op(A))*x"
-    return Family(name, f"{formula}, for {matrix} A.", routines(name), [UPLO, TRANS, DIAG, *sizes, a, NEW_X], idle=NO_N)
+    return Family(
+        name,
+        f"{formula}, for {matrix} A.",
+        routines(name),
+        [UPLO, TRANS, DIAG, *sizes, a, NEW_X],
+        idle=NO_N,
+        product=Product("n", f"after(trans, unit_if(diag, {half(a)}))", "X") if name.endswith("mv") else None,
+    )
 
 
 def update(name: str, letters: str, formula: str, rest: list[Argument]) -> Family:
+    x_row, y_row = (f"adjoint({hermitian(name)}, {vector})" for vector in "XY")
+    right, second = (y_row, ("Y", x_row)) if Y in rest else (x_row, None)
     return Family(
         name,
         f"A = A + {formula}, in one triangle.",
@@ -67,6 +86,7 @@ def update(name: str, letters: str, formula: str, rest: list[Argument]) -> Famil
         origin(name),
         idle=NO_N,
         idle_after_scalars=ZERO_ALPHA,
+        product=Product("1", "X", right, second, hermitian=name.startswith("h")),
         by_hand=CPU if origin(name) is Origin.KIN else (),
     )
 
@@ -79,6 +99,7 @@ def outer(name: str, formula: str, members: list[Routine]) -> Family:
         [M, N, ALPHA, Vector("x", rows="m"), Y, Matrix("a", UPDATE)],
         idle=NO_M_OR_N,
         idle_after_scalars=ZERO_ALPHA,
+        product=Product("1", "X", f"adjoint({str(name == 'gerc').lower()}, Y)"),
     )
 
 
@@ -92,6 +113,7 @@ GEMV = Family(
     [TRANS, M, N, ALPHA, Matrix("a"), GENERAL_X, BETA, GENERAL_Y],
     idle=NO_M_OR_N,
     only_scales=True,
+    product=Product(GENERAL_X.rows, "after(trans, A)", "X"),
 )
 
 FAMILIES = [
@@ -103,6 +125,7 @@ FAMILIES = [
         [TRANS, M, N, Size("kl"), Size("ku"), ALPHA, Matrix("a", rows="band_rows(kl, ku)"), GENERAL_X, BETA, GENERAL_Y],
         idle=NO_M_OR_N,
         only_scales=True,
+        product=Product(GENERAL_X.rows, "after(trans, band(kl, ku, A))", "X"),
     ),
     product("symv", "SD", "symmetric", HALF_A),
     product("complex_symv", "CZ", "symmetric", HALF_A),

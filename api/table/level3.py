@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from model import Choice, Family, Matrix, Option, Origin, Scalar, routines
+from model import Choice, Family, Matrix, Option, Origin, Product, Scalar, routines
 from table.terms import (
     ALPHA,
     BETA,
@@ -32,6 +32,7 @@ def rank_update(name: str, formula: str, alpha: Scalar, inputs: str) -> Family:
     hermitian, extension = name.startswith("he"), name.endswith("x")
     trans = Option("trans", Choice.HERMITIAN_OPERATION if hermitian else Choice.SYMMETRIC_OPERATION)
     factors = [Matrix(letter, rows="n", cols="k", op="trans") for letter in inputs]
+    a_adjoint, last_adjoint = (f"adjoint({str(hermitian).lower()}, {letter})" for letter in ("A", inputs[-1].upper()))
     return Family(
         name,
         f"C = {formula} + beta*C, in one triangle.",
@@ -48,6 +49,7 @@ def rank_update(name: str, formula: str, alpha: Scalar, inputs: str) -> Family:
         ],
         Origin.KIN if extension else Origin.BLAS,
         idle=NO_N,
+        product=Product("k", "A", last_adjoint, ("B", a_adjoint) if "2" in name else None, hermitian),
         by_hand=CPU if extension else (),
     )
 
@@ -60,6 +62,7 @@ def product(name: str, letters: str, matrix: str) -> Family:
         [SIDE, UPLO, M, N, ALPHA, HALF_A, Matrix("b"), BETA, Matrix("c", UPDATE)],
         idle=NO_M_OR_N,
         only_scales=True,
+        product=Product(BY_SIDE, f"mirrored({str(name == 'hemm').lower()}, A)", "B", by_side=True),
     )
 
 
@@ -80,6 +83,7 @@ GEMM = Family(
         Matrix("c", UPDATE),
     ],
     idle=NO_M_OR_N,
+    product=Product("k", "A", "B"),
 )
 SYRK = rank_update("syrk", "alpha*op(A)*op(A)^T", ALPHA, "a")
 HERK = rank_update("herk", "alpha*op(A)*op(A)^H", REAL_ALPHA, "a")
@@ -121,6 +125,7 @@ FAMILIES = [
         ],
         idle=NO_M_OR_N,
         only_scales=True,
+        product=Product(BY_SIDE, "after(trans, unit_if(diag, A))", "B", by_side=True),
         by_hand=CPU,
     ),
 ]

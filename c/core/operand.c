@@ -110,6 +110,17 @@ static void cover_layout(operand *checked, const array *data, const extent *aske
   checked->exact = straight && covered->rank <= 1;
 }
 
+/* The usual cases, without a layout. It leaves the others as not exact. */
+static void cover_runs(operand *checked, const array *data, const extent *asked, const runs *all) {
+  const int64_t size = asked->element_bytes;
+  region *covered = &checked->access.region;
+  *covered =
+      region_of((intptr_t)data->data, all->width * size, llabs(all->step) * size, all->count);
+  checked->exact = !asked->stride_name || covered->count == 1;
+  if (asked->stride_name && checked->exact)
+    *covered = region_of(covered->start, covered->width, asked->stride * size, asked->count);
+}
+
 static cushim_status check_own_size(const array *data, const extent *asked, int64_t span,
                                     memory_kind kind) {
   if (!data->sized || span <= data->bytes) return CUSHIM_SUCCESS;
@@ -162,13 +173,8 @@ cushim_status operand_check(operand *checked, const array *data, const extent *a
   checked->name = asked->name;
   /* A section can be laid out only once it is known to hold the span. */
   if (data->section) TRY(check_own_size(data, asked, span, MEMORY_NONE));
-  if (data->section || asked->stride_name) {
-    cover_layout(checked, data, asked);
-  } else {
-    checked->access.region = region_of((intptr_t)data->data, all.width * asked->element_bytes,
-                                       llabs(all.step) * asked->element_bytes, all.count);
-    checked->exact = true;
-  }
+  if (!data->section) cover_runs(checked, data, asked, &all);
+  if (data->section || !checked->exact) cover_layout(checked, data, asked);
   /* The driver has the last word before any refusal: other code may have reused the address. */
   if (!place_is_known(data->data, allowed, &checked->place) || leaves_allocation(checked))
     checked->place = place_of(data->data);

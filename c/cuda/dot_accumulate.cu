@@ -48,13 +48,6 @@ template <class T> struct batch {
   }
 };
 
-template <class R> __device__ R from_member(R own, int other) {
-  return __shfl_xor_sync(~0U, own, other);
-}
-template <class R> __device__ complex_of<R> from_member(complex_of<R> own, int other) {
-  return {from_member(own.re, other), from_member(own.im, other)};
-}
-
 template <class T>
 __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocessor)
     short_dots(IN_PLACE batch<T> job, int team_size) {
@@ -69,8 +62,7 @@ __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocess
       value = add_tiles<dot<T>>(readers, job.x[j], job.y[j], 0, tile_length<T>(team_size), job.n);
     sum = sum + value;
     if (!job.each.first) continue;
-    for (int other = team_size / 2; other > 0; other /= 2)
-      value = value + from_member(value, other);
+    for (int other = team_size / 2; other > 0; other /= 2) value = value + from_lane(value, other);
     if (readers.member == 0 && j < job.count) job.each[j] = value;
   }
   job.add_to_total(merge_block<dot<T>>(sum));

@@ -18,7 +18,8 @@ typedef struct engine {
   bool unusual; /* whether anything below needs a look */
 
   engine_settings settings;
-  bool stale; /* reset, but cuBLAS has not been told */
+  atomic_bool has_math_mode; /* read without the lock */
+  bool stale;                /* reset, but cuBLAS has not been told */
   /* A borrower may change the handle at any time, and must find it as it left it. */
   bool lent;
   cudaStream_t borrowers_stream;
@@ -92,6 +93,10 @@ static void catch_up(engine *shared, const blas_target *target) {
   shared->unusual = shared->lent || shared->settings.has_workspace;
 }
 
+bool engine_has_default_math(const blas_target *target) {
+  return !((const engine *)target->engine)->has_math_mode;
+}
+
 cublasHandle_t engine_take(const blas_target *target) {
   engine *shared = target->engine;
   latch_take(&shared->lock);
@@ -131,6 +136,7 @@ cushim_status engine_configure(void *configured, const engine_settings *settings
     if (settings->has_workspace || shared->settings.has_workspace)
       shared->stream_identity = no_stream;
     shared->settings = *settings;
+    shared->has_math_mode = settings->math_mode != CUSHIM_DEFAULT_MATH;
     shared->unusual = true;
   }
   latch_release(&shared->lock);
@@ -142,7 +148,7 @@ void engine_reset(void *forgotten) {
   latch_take(&shared->lock);
   shared->settings = (engine_settings){0};
   shared->stream_identity = no_stream;
-  shared->lent = false;
+  shared->has_math_mode = shared->lent = false;
   shared->stale = shared->unusual = true;
   latch_release(&shared->lock);
 }

@@ -12,6 +12,9 @@ cushim_status engine_configure(void *engine, const engine_settings *settings);
 cushim_status engine_lend(const blas_target *target, cublasHandle_t *native);
 void engine_reset(void *engine);
 
+/* A program that sets a math mode gets cuBLAS's own kernels. */
+bool engine_has_default_math(const blas_target *target);
+
 /* Every routine is in CUDA 12.9, but the emulation of double precision came with cuBLAS 13.1. */
 static inline cushim_status check_emulation(bool asked) {
   REQUIRE_OR(

@@ -56,6 +56,14 @@ template <class R> __device__ R squared_size(complex_of<R> x) { return x.re * x.
 template <class R> __device__ wide_number widened(R x) { return {x, 0}; }
 template <class R> __device__ wide_number widened(complex_of<R> x) { return {x.re, x.im}; }
 
+// The value of the lane whose number differs in the bits of `other`.
+template <class R> __device__ R from_lane(R own, int other) {
+  return __shfl_xor_sync(~0U, own, other);
+}
+template <class R> __device__ complex_of<R> from_lane(complex_of<R> own, int other) {
+  return {from_lane(own.re, other), from_lane(own.im, other)};
+}
+
 // Calls `work` with a value of the element type.
 #pragma nv_exec_check_disable
 template <class Work> __host__ __device__ auto with_type(int type, Work work) {

@@ -191,6 +191,35 @@ static void a_thread_that_exits_loses_no_work(cushim_stream stream) {
   CHECK(device_holds((double *)device[1], 100, 1024));
 }
 
+/* All on stream 0, and all borrowing from the one pool. */
+static void *sum_in_groups(void *total) {
+  cushim_handle own;
+  double host[200], *x = NULL;
+  OK(cushim_thread_handle(&own));
+  for (int pass = 1; pass <= 3000; pass++) {
+    if (pass % 100 == 1) OK(cushim_group_begin());
+    for (int i = 0; i < COUNT(host); i++) host[i] = pass;
+    OK(cushim_pool_malloc((void **)&x, sizeof host) ||
+       cushim_set_vector(COUNT(host), 8, host, 1, x, 1));
+    OK(cushim_daxpy(own, COUNT(host), &(double){1}, x, 1, total, 1) || cushim_pool_free(x));
+    if (pass % 100 == 0) OK(cushim_group_end());
+  }
+  return NULL;
+}
+
+static void threads_have_groups_of_their_own(void) {
+  pthread_t threads[4];
+  double *totals[COUNT(threads)];
+  for (int i = 0; i < COUNT(threads); i++) {
+    totals[i] = device_filled(200, 0);
+    OK(pthread_create(&threads[i], NULL, sum_in_groups, totals[i]));
+  }
+  for (int i = 0; i < COUNT(threads); i++) {
+    OK(pthread_join(threads[i], NULL));
+    CHECK(device_holds(totals[i], 200, 3000 * 3001 / 2.0));
+  }
+}
+
 static void a_capture_takes_calls_one_by_one(void) {
   cushim_graph graph;
   cushim_graph_exec exec;
@@ -235,5 +264,6 @@ int main(int argc, char **argv) {
     }
   }
   for (int i = 2; i <= 4; i++) a_thread_that_exits_loses_no_work(streams[i]);
+  threads_have_groups_of_their_own();
   if (backend_is("cuda")) a_capture_takes_calls_one_by_one();
 }

@@ -147,6 +147,48 @@ static cushim_status transfer(void) {
   }
 }
 
+static cushim_data_type any_type(void) { return next() % 8; }
+
+static cushim_expr any_expression(int depth) {
+  const int choice = next() % (depth > 0 ? 9 : 4);
+  const int64_t n = hostile_integer();
+  switch (choice) {
+  case 0: return cushim_expr_constant((double)n);
+  case 1: return cushim_expr_value(any_address(), any_type());
+  case 2: return cushim_expr_nrm2(n, any_address(), step_for(n > 1000), any_type());
+  case 3:
+    return cushim_expr_dot(n, any_address(), step_for(n > 1000), any_address(), step_for(n > 1000),
+                           any_type());
+  case 4: return cushim_expr_power(any_expression(depth - 1), n);
+  case 5: return cushim_expr_sqrt(any_expression(depth - 1));
+  default: return cushim_expr_divide(any_expression(depth - 1), any_expression(depth - 1));
+  }
+}
+
+static cushim_status call_extra(void) {
+  const int64_t m = hostile_integer(), n = hostile_integer(), k = hostile_integer(),
+                count = hostile_integer();
+  const bool huge = m > 7 || n > 7 || k > 7 || count > 7;
+  switch (next() % 5) {
+  case 0: return cushim_store(any_handle(), any_address(), any_type(), any_expression(5));
+  case 1:
+    return cushim_axpy_expr(any_handle(), n, any_expression(2), any_address(), step_for(huge),
+                            any_address(), step_for(huge), any_type());
+  case 2:
+    return cushim_scal_expr(any_handle(), n, any_expression(2), any_address(), step_for(huge),
+                            any_type());
+  case 3:
+    return cushim_cdot_accumulate(any_handle(), count > 1000 && n == 0 ? 1 : n, any_address(),
+                                  step_for(huge), step_for(huge), any_address(), step_for(huge),
+                                  step_for(huge), count, next() % 2 ? any_address() : NULL,
+                                  any_address());
+  default:
+    return cushim_zgemm_abs2(any_handle(), next() % 4, next() % 4, m, n, k, any_address(),
+                             hostile_integer(), step_for(huge), any_address(), hostile_integer(),
+                             step_for(huge), any_address(), hostile_integer(), count);
+  }
+}
+
 static cushim_status one_call(void) {
   const int action = next() % 32, slot = next() % SLOTS;
   float time = 0;
@@ -171,7 +213,7 @@ static cushim_status one_call(void) {
   case 13: return cushim_set_device(next() % 3);
   case 14: return allocate(&blocks[slot]);
   case 15: return release(&blocks[slot], any_address(), next() % 2);
-  default: return action < 22 ? transfer() : call_routine();
+  default: return action < 21 ? transfer() : action < 25 ? call_extra() : call_routine();
   }
 }
 

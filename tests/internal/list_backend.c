@@ -7,7 +7,7 @@
 #include "cpu_blas.h"
 
 extern const backend_table cpu_backend;
-struct list_log list_log;
+_Thread_local struct list_log list_log;
 
 static void note(char action, cushim_stream stream) {
   if (list_log.action_count == COUNT(list_log.actions) - 1) return;

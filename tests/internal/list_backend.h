@@ -4,7 +4,7 @@
 
 #include <cushim.h>
 
-extern struct list_log {
+extern _Thread_local struct list_log {
   int launches, lists, listed_commands, pairs;
   /* In order: 'c' a command, 'L' a list, 'r' an event's recording, 'w' a wait for one. */
   char actions[64];

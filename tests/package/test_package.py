@@ -62,9 +62,8 @@ def pkg_config():
     unpack_and_move()
     run(f"{fc} dot_accumulate.f90 $(pkg-config --cflags --libs cushim-fortran) -o from_fortran")
     run(f"{cc} dot_accumulate.c $(pkg-config --cflags --libs cushim) -lm -o from_c")
-    run(
-        f"{cc} dot_accumulate.c $(pkg-config --static --cflags --libs cushim | sed s/-lcushim/-l:libcushim.a/) -o static"
-    )
+    static = "$(pkg-config --static --cflags --libs cushim | sed s/-lcushim/-l:libcushim.a/)"
+    run(f"{cc} dot_accumulate.c {static} -o static")
     for program in ("from_fortran", "from_c", "static"):
         run_main_job(f"./{program}")
 

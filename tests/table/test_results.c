@@ -52,6 +52,10 @@ static void try_routine(const routine_entry *routine) {
                                 .tables = SCALARS_MIXED};
     try_sample(routine, how, &rules);
   }
+  /* Around the sizes at which cushim's kernel hands over to cuBLAS. */
+  for (int turn = 0; turn < 3 && backend_is("cuda") && !strstr(routine->name, "Batched"); turn++)
+    try_sample(routine, FORM_C,
+               &(sample_rules){18, 70, .any_increment = true, .scalars = SCALARS_MIXED});
   for (int turn = 0; turn < 4 && routine->forms[FORM_PLAIN] && has_host_twin(routine); turn++)
     try_sample(routine, FORM_PLAIN, &(sample_rules){1, 9, .arrays_on_host = true});
 }
@@ -71,6 +75,14 @@ int main(void) {
   OK(cushim_stream_create_with_flags(&stream, CUSHIM_STREAM_NON_BLOCKING));
   OK(cushim_set_stream(handle, stream));
   EACH_ROUTINE(routine) if (!is_grouped(routine) && is_supported(routine)) try_routine(routine);
+  /* Those were small, and most ran on cushim's own kernel. With a math mode they go to cuBLAS. */
+  const int mode = CUSHIM_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+  cushim_handle own;
+  OK(cushim_thread_handle(&own) || cushim_set_math_mode(own, mode) ||
+     cushim_set_math_mode(handle, mode));
+  if (backend_is("cuda")) EACH_ROUTINE(routine) if (!is_grouped(routine)) try_routine(routine);
+  OK(cushim_set_math_mode(own, CUSHIM_DEFAULT_MATH) ||
+     cushim_set_math_mode(handle, CUSHIM_DEFAULT_MATH));
   /* Tables that outgrow the stream's scratch. */
   try_sample(find_routine("cublasDgemmBatched"), FORM_C, &(sample_rules){2, 3, .count = 9000});
   CHECK(failures == 0);
