@@ -236,13 +236,17 @@ program test_objects
   use cushim, only: cushim_backend_name
   use object_cases
   implicit none
-  if (command_argument_count() > 0) then
+  character(len=8) :: part
+  call get_command_argument(1, part)
+  select case (part)
+  case ("many")
     call flat_memory(1000000)
-    stop
-  end if
-  call transfers()
-  call other_precisions()
-  call containing_types()
-  call self_assignment(1, 1 + command_argument_count())
-  if (cushim_backend_name() == "cuda") call in_a_graph()
+  case ("self")
+    call self_assignment(1, command_argument_count())
+  case default
+    call transfers()
+    call other_precisions()
+    call containing_types()
+    if (cushim_backend_name() == "cuda") call in_a_graph()
+  end select
 end program test_objects

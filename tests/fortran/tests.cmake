@@ -9,6 +9,8 @@ target_compile_options(fortran.default_integer_8 PRIVATE $<$<COMPILE_LANGUAGE:Fo
 cushim_test(fortran/test_objects.f90 LINK fortran_checks)
 add_test(NAME fortran.objects.flat_memory COMMAND fortran.objects many)
 set_tests_properties(fortran.objects.flat_memory PROPERTIES RUN_SERIAL ON)
+# Apart, since ASan objects: gfortran finalises the left side, and then copies the right side's claim.
+add_test(NAME fortran.objects.self_assignment COMMAND fortran.objects self)
 cushim_test(fortran/test_expressions.f90 LINK fortran_checks)
 cushim_test(fortran/test_sized.f90 LINK fortran_checks)
 cushim_test(fortran/test_fixed_form.f LINK fortran_checks)
