@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from model import Argument, Batch, Data, Family, Operand, Option, PerGroup, Routine, Use
+from model import STANDARD, Argument, Batch, Data, Family, Operand, Option, PerGroup, Routine, Use
 
 BANNER = "Generated from api/table/. Do not edit."
 
@@ -46,6 +46,15 @@ def in_args(family: Family, expression: str) -> str:
     names = "|".join(argument.name for argument in family.arguments)
     qualified = re.sub(rf"(?<![.>])\b({names})\b", r"args->\1", expression)
     return qualified.replace("is_zero(", "is_zero(call, &")
+
+
+def own_types(family: Family, base: Family, routine_type: str) -> tuple[str, list[str]]:
+    """An Ex family's leading type, and the tests that all its types are those of `base`."""
+    lead = in_args(family, (family.operands or family.data)[0].type_in_c(routine_type))
+    theirs = {item.name: item.type_in_c(lead) for item in base.data}
+    wanted = {in_args(family, item.type_in_c(routine_type)): theirs[item.name] for item in family.data}
+    among = " || ".join(f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD)
+    return lead, [f"({among})", *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other)]
 
 
 def member_type(argument: Argument) -> str:

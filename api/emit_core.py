@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import c_text as c
-from model import STANDARD, Batch, Data, Family, Info, Matrix, Operand, Option, Result, Scalar, Size, Use, Vector
+from model import Batch, Data, Family, Info, Matrix, Operand, Option, Result, Scalar, Size, Use, Vector
 from table import BY_NAME
 from table.terms import DIAG
 
@@ -69,11 +69,7 @@ def as_fixed_family(family: Family, base: Family) -> list[str]:
 
     Where cuBLAS runs both, that is only for a back end without Ex, and for k = 0, which Ex may refuse.
     """
-    lead = type_of(family, (family.operands or family.data)[0])
-    theirs = {item.name: item.type_in_c(lead) for item in base.data}
-    wanted = {type_of(family, item): theirs[item.name] for item in family.data}
-    among = " || ".join(f"{lead} == {item.type.tag}" for item in base.routines if item.type in STANDARD)
-    tests = [f"({among})", *(f"{ours} == {other}" for ours, other in wanted.items() if ours != other)]
+    lead, tests = c.own_types(family, base, ROUTINE_TYPE)
     run = f"run_{base.name}(call, &fixed)"
     if not base.as_command:
         tests.insert(0, f"(!backend->blas->{family.name} || args->k == 0)")

@@ -6,6 +6,7 @@ import re
 
 import c_text as c
 from model import Batch, Family, Matrix, Operand, Scalar, Use, Vector
+from table import BY_NAME
 
 
 def view(item: Operand) -> str:
@@ -26,6 +27,14 @@ def scalar(family: Family, name: str, conjugated: bool = False) -> str:
     if not given:
         return "{.type = TYPE_OTHER}"
     return f"scalar_of(target, {name}, {given[0].type_in_c('target->type')}, {str(conjugated).lower()})"
+
+
+def element_type(family: Family) -> str:
+    """An Ex family is offered when its types are those of its fixed family."""
+    if not family.typed_as:
+        return "target->type"
+    lead, tests = c.own_types(family, BY_NAME[family.typed_as[0]], "target->type")
+    return " &&\n  ".join(tests) + f" ? {lead} : TYPE_OTHER"
 
 
 def offer(family: Family) -> list[str]:
@@ -56,6 +65,7 @@ def offer(family: Family) -> list[str]:
     lines += ["product.out.hermitian = true;"] * product.hermitian
     return [
         *(c.in_args(family, line) for line in lines),
+        f"product.type = {element_type(family)};",
         "bool done = false;",
         "TRY(cuda_small_product(target, &product, &done));",
         "if (done) return CUSHIM_SUCCESS;",

@@ -24,7 +24,6 @@ def variant(base: Family, member: list[Routine], declared: list[Argument], *also
         origin=Origin.CUBLAS,
         by_hand=base.by_hand if base is GROUPED else (),
         as_command=False,
-        product=None,
         cpu_runs="",
         typed_as=(base.name, *also),
     )

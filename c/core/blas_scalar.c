@@ -68,12 +68,10 @@ static bool is_overwritten(const blas_call *call, const scalar_use *use) {
   return false;
 }
 
-/* Each block of the kernel can evaluate alpha for itself, which saves a launch. On long vectors
- * that would cost more than the launch. */
+/* Each block of the kernel can evaluate alpha for itself, which saves a launch. */
 static bool kernel_evaluates(const blas_call *call, const expression *alpha) {
-  const int64_t longest = 1 << 17;
   if (!backend->run_command || call->target.held || alpha->reduction_count ||
-      (uint64_t)call->command_length > (uint64_t)longest)
+      call->command_length < 0)
     return false;
   const array_use *output = &call->arrays[call->array_count - 1];
   for (int i = 0; i < alpha->program.leaf_count; i++) {

@@ -100,7 +100,7 @@ __global__ void __launch_bounds__(reduce_threads, reduce_blocks_per_multiprocess
     if (threadIdx.x == 0 && job.each.first) *kept = value;
     __syncthreads();
   }
-  if (job.add_to_total(sum) && job.each.first) join_parts(job, tiles, run);
+  if (job.add_to_total(sum) && job.each.first && run % tiles) join_parts(job, tiles, run);
 }
 
 template <class T> strided<T> vector_of(const array &x, int64_t inc, int64_t n) {

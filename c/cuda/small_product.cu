@@ -117,7 +117,7 @@ int64_t longest_sum(const small_product &job) {
 cushim_status cuda_small_product(const blas_target *target, const small_product *product,
                                  bool *done) {
   const small_product &job = *product;
-  if (!type_is_standard(target->type) ||
+  if (!type_is_standard(job.type) ||
       larger(larger(job.rows, job.cols), larger(job.inner, job.count)) > most_outputs)
     return CUSHIM_SUCCESS;
   const int64_t outputs = job.rows * job.cols * job.count, length = longest_sum(job);
@@ -136,7 +136,7 @@ cushim_status cuda_small_product(const blas_target *target, const small_product 
   *done = true;
   const int64_t needed = divide_up(outputs * lanes, warp) * warp,
                 block = in_place ? needed : threads;
-  return with_type(target->type, [&](auto element) {
+  return with_type(job.type, [&](auto element) {
     return launch(multiply<decltype(element)>,
                   early_launch(target, divide_up(needed, block), block), job, lanes, in_place);
   });

@@ -36,6 +36,7 @@ typedef struct small_product {
   small_scalar beta;
   int term_count;
   small_term terms[2];
+  element_type type;
 } small_product;
 
 /* Leaves `done` false if the product is for cuBLAS. */

@@ -127,6 +127,8 @@ static void check_near(int type, const void *got, number expected, long double e
         error + 4 * epsilon_of(types[type]) * cabsl(expected) + 1e-36);
 }
 
+enum { LONGEST = 1200000 }; /* more than a GPU takes in one pass */
+
 /* Stored on either side, and as the alpha of an axpy and a scal, short or long. */
 static void check_random(char *output) {
   int reductions_left = 4;
@@ -138,16 +140,18 @@ static void check_random(char *output) {
   check_near(type, output, t.value, t.error);
   check_near(type, &on_host, t.value, t.error);
 
-  const int64_t n = random_between(0, 19) ? random_between(1, 3000) : 150000,
+  const int64_t n = random_between(0, 99) ? random_between(1, 3000) : LONGEST,
                 size = type_bytes(types[wide]);
   const number x = number_load(types[wide], host[wide], 0);
   const long double alpha_error = t.error + 4 * epsilon_of(types[wide]) * cabsl(t.value);
   OK(cushim_memset(output, 0, n * size) ||
      cushim_axpy_expr(handle, n, t.built, device[wide], 0, output, 1, names[wide]));
   check_near(wide, output + (n - 1) * size, t.value * x, 2 * alpha_error);
+  check_near(wide, output + random_between(0, n - 1) * size, t.value * x, 2 * alpha_error);
   OK(cushim_set_vector(n, size, host[wide], 0, output, 1) ||
      cushim_scal_expr(handle, n, t.built, output, 1, names[wide]));
   check_near(wide, output + (n - 1) * size, t.value * x, 2 * alpha_error);
+  check_near(wide, output + random_between(0, n - 1) * size, t.value * x, 2 * alpha_error);
 }
 
 static cushim_expr value(const double *x) { return cushim_expr_value(x, CUSHIM_R_64F); }
@@ -220,7 +224,7 @@ static void mistakes_are_refused(void) {
 
 int main(void) {
   char *output = NULL;
-  OK(cushim_create(&handle) || cushim_malloc((void **)&output, 150000 * 16));
+  OK(cushim_create(&handle) || cushim_malloc((void **)&output, (int64_t)LONGEST * 16));
   for (int type = 0; type < TYPES; type++) {
     host[type] = host_bytes(LENGTH * 16);
     for (int i = 0; i < LENGTH; i++)
