@@ -19,7 +19,7 @@ program many_dots
   call random_number(xs)
   call random_number(ys)
 
-  do round = 1, 3 ! the first two start the device, and make its buffers
+  do round = 1, 2 ! the first starts the device
     cpu = lap()
     expected = sum([(dot_product(xs(:, j), ys(:, j)), j=1, size(xs, 2))])
     cpu = lap()

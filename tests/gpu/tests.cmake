@@ -6,6 +6,7 @@ cushim_test(gpu/test_foreign_code.cu LINK cushim)
 cushim_test(gpu/test_staged_transfers.cu LINK cushim)
 cushim_test(gpu/test_long_vectors.c LINK cushim)
 cushim_test(gpu/test_graphs.cu LINK cushim)
+set_tests_properties(gpu.graphs PROPERTIES RUN_SERIAL ON) # it watches the GPU's free memory
 cushim_test(gpu/test_capture_hazards.cu LINK cushim)
 cushim_test(gpu/test_own_kernels.cu LINK cushim)
 cushim_test(gpu/test_native_handle.c LINK cushim CUDA::cublas CUDA::cudart)

@@ -1,6 +1,7 @@
 /* Every routine, through every interface, equals its definition. test_grouped.c has the rest. */
 #include "sample.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,9 +31,9 @@ static bool takes_half(const routine_entry *routine) {
          !strstr(routine->family, "rotm");
 }
 
-/* OpenBLAS 0.3.26 gets the complex rotg wrong. */
+/* A build may have no host BLAS, and OpenBLAS 0.3.26 gets the complex rotg wrong. */
 static bool has_host_twin(const routine_entry *routine) {
-  return strcmp(routine->family, "complex_rotg") != 0;
+  return dlsym(RTLD_DEFAULT, "sdot_") && strcmp(routine->family, "complex_rotg") != 0;
 }
 
 static void try_routine(const routine_entry *routine) {
