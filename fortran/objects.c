@@ -3,23 +3,20 @@
  * An object holds a lease, and an allocatable claim whose finalisation ends the lease. The claim's
  * own address is the owner, so one that the compiler moves still owns, and one that it duplicates
  * frees nothing. */
+#include "objects.h"
+
 #include "core/fill.h"
 #include "core/handle.h"
 #include "core/host_call.h"
-#include "core/pool.h"
 #include "core/transfer.h"
 #include "fault.h"
 #include "operands.h"
 #include "outcome.h"
 
-typedef struct claim {
-  void *memory;
-} claim;
-
 static const char assignment[] = "assignment(=)";
 static const char outlived[] =
-    "is a copy that the compiler made without =, as allocate(source=) does, and its original is "
-    "gone; copy device objects with =";
+    "is a copy that the compiler made without =, as allocate(source=) does, and its original has "
+    "since been assigned to or freed; copy device objects with =, one at a time";
 
 /* Stops the program if decoding has failed. */
 static void must(cushim_status status) {
@@ -49,15 +46,11 @@ static void *make_own(pool_lease *lease, claim *owner, pool_lease wanted, bool m
   void *before = lease->memory;
   if (!must_move && before && lease->type == wanted.type &&
       lease->extents[0] == wanted.extents[0] && lease->extents[1] == wanted.extents[1] &&
-      cushim_core_pool_state(lease, owner) == LEASE_OWNED)
+      cushim_core_pool_overwrite(lease, owner))
     return NULL;
   cushim_core_open_call(assignment, true);
   take(lease, owner, wanted);
   return before;
-}
-
-CUSHIM_API void cushim_f_end_claim(claim *owner) {
-  cushim_core_pool_give_back(owner->memory, owner);
 }
 
 static void end_replaced(void *before, const claim *owner) {
@@ -86,7 +79,7 @@ CUSHIM_API void cushim_f_object_allocate(pool_lease *lease, claim *owner, int ty
   pool_lease wanted = {.type = type};
   outcome_open("allocate", stat);
   if (decode_extents(rank, m, n, &wanted) == CUSHIM_SUCCESS) {
-    cushim_f_end_claim(owner);
+    end_replaced(owner->memory, owner);
     *lease = (pool_lease){0};
   }
   outcome_store(take(lease, owner, wanted), stat, errmsg);
@@ -150,26 +143,7 @@ CUSHIM_API void cushim_f_fetch(descriptor host, const cushim_expr *value) {
   cushim_core_store(NULL, decode_array(host, &section), value);
 }
 
-CUSHIM_API void cushim_f_object_fill(pool_lease *lease, claim *owner, const void *value) {
-  cushim_core_open_call(assignment, true);
-  if (!lease->memory)
-    must(FAIL(CUSHIM_INVALID_VALUE, "the left side has no size yet; call its allocate first"));
-  void *before = make_own(lease, owner, *lease, false);
-  cushim_core_open_call(assignment, true);
-  cushim_stream stream = cushim_core_stream_of(NULL);
-  cushim_core_fill(array_of(lease), value, type_bytes(lease->type),
-                   lease->extents[0] * lease->extents[1], &stream);
-  end_replaced(before, owner);
-}
-
-/* The left side is intent(out), the one form that gfortran calls without a temporary in between
- * when it copies a containing type. So its lease has just ended. Renewing that keeps the address,
- * which a graph may hold, and the values, if the object is assigned to itself. */
-CUSHIM_API void cushim_f_object_copy(pool_lease *lease, claim *owner, int type,
-                                     const pool_lease *source) {
-  if (!source->memory && source != lease) return;
-  if (cushim_core_pool_renew((pool_borrower){owner, lease}, lease)) owner->memory = lease->memory;
-  if (lease->serial == source->serial) return;
+void object_assign(pool_lease *lease, claim *owner, int type, const pool_lease *source) {
   cushim_core_open_call(assignment, true);
   must(check_source(source));
   if (source->type != type) {
@@ -180,4 +154,16 @@ CUSHIM_API void cushim_f_object_copy(pool_lease *lease, claim *owner, int type,
   }
   end_replaced(make_own(lease, owner, *source, false), owner);
   transfer(array_of(lease), array_of(source));
+}
+
+CUSHIM_API void cushim_f_object_fill(pool_lease *lease, claim *owner, const void *value) {
+  cushim_core_open_call(assignment, true);
+  if (!lease->memory)
+    must(FAIL(CUSHIM_INVALID_VALUE, "the left side has no size yet; call its allocate first"));
+  void *before = make_own(lease, owner, *lease, false);
+  cushim_core_open_call(assignment, true);
+  cushim_stream stream = cushim_core_stream_of(NULL);
+  cushim_core_fill(array_of(lease), value, type_bytes(lease->type),
+                   lease->extents[0] * lease->extents[1], &stream);
+  end_replaced(before, owner);
 }

@@ -1,7 +1,7 @@
 !> What device vectors, matrices and scalars share. objects.c explains how they own memory, and the
 !> typed extensions are generated.
 module cushim_objects
-  use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_null_ptr, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int64_t, c_loc, c_null_ptr, c_ptr
   use cushim_expressions, only: device_expression
   use cushim_outcome, only: explain_failure
   implicit none
@@ -70,13 +70,15 @@ module cushim_objects
       type(*), intent(in) :: value
     end subroutine fill_in_c
 
-    subroutine copy_in_c(held, owner, type, source) bind(C, name="cushim_f_object_copy")
+    subroutine copy_in_c(held, owner, type, source, source_owner) &
+        bind(C, name="cushim_f_object_copy")
       import
       implicit none
       type(lease), intent(inout) :: held
       type(c_ptr), intent(inout) :: owner
       integer(c_int), value, intent(in) :: type
       type(lease), intent(in) :: source
+      type(c_ptr), value, intent(in) :: source_owner
     end subroutine copy_in_c
 
     subroutine store_in_c(held, owner, type, value) bind(C, name="cushim_f_object_store")
@@ -162,8 +164,11 @@ contains
     class(device_object), intent(inout), target :: this
     integer(c_int), intent(in) :: type
     class(device_object), intent(in), target :: source
+    type(c_ptr) :: source_owner
     call stake_claim(this)
-    call copy_in_c(this%held, this%owner%memory, type, source%held)
+    source_owner = c_null_ptr
+    if (allocated(source%owner)) source_owner = c_loc(source%owner%memory)
+    call copy_in_c(this%held, this%owner%memory, type, source%held, source_owner)
   end subroutine copy_object
 
   subroutine store_in_object(this, type, value)

@@ -21,6 +21,7 @@ typedef struct block {
   const context *context;
   int64_t bytes, capacity;
   bool lent;
+  uint64_t ended; /* the latest serial when it was given back */
   /* While a graph that was captured during the loan exists, it may use the block. */
   capture_span captured;
   held_work unsent; /* when it was given back */
@@ -36,6 +37,31 @@ static struct {
   _Atomic int64_t most_idle_bytes;
   uint64_t loans;
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .idle = TAILQ_HEAD_INITIALIZER(pool.idle)};
+
+/* No call marks the end of an array assignment. A new one has begun after any other loan, or when
+ * an element has a serial from this one. That can show late, so the one before is spared too. */
+static _Thread_local struct {
+  uint64_t latest, began, spared_from;
+  bool sparing, continues;
+} recent;
+
+static uint64_t next_serial(void) {
+  recent.continues = recent.sparing;
+  return recent.latest = ++pool.loans;
+}
+
+void cushim_core_pool_begin_sparing(uint64_t newest) {
+  recent.sparing = true;
+  if (recent.continues && newest <= recent.began) return;
+  recent.spared_from = recent.continues ? recent.began : recent.latest;
+  recent.began = recent.latest;
+}
+
+void cushim_core_pool_end_sparing(void) { recent.sparing = false; }
+
+static bool is_recent(const block *idle) {
+  return recent.sparing && idle->ended >= recent.spared_from;
+}
 
 static size_t bucket_of(const void *memory) {
   return ((uintptr_t)memory * UINT64_C(0x9E3779B97F4A7C15) >> 40) % BUCKETS;
@@ -73,7 +99,7 @@ static void lend(block *taken, pool_borrower borrower, pool_lease *lease) {
 
 static void begin_loan(block *taken, int64_t bytes, pool_borrower borrower, pool_lease *lease) {
   lease->memory = taken->lease.memory;
-  lease->serial = ++pool.loans;
+  lease->serial = next_serial();
   taken->lease = *lease;
   taken->bytes = bytes;
   taken->captured.from = capture_clock();
@@ -83,7 +109,8 @@ static void begin_loan(block *taken, int64_t bytes, pool_borrower borrower, pool
 static block *take_idle(const context *home, int64_t capacity) {
   block *next = NULL;
   TAILQ_FOREACH(next, &pool.idle, in_idle) {
-    if (next->capacity == capacity && next->context == home && is_spare(next)) break;
+    if (next->capacity == capacity && next->context == home && is_spare(next) && !is_recent(next))
+      break;
   }
   if (next) leave_idle(next);
   return next;
@@ -164,6 +191,7 @@ static bool give_back(const void *memory, const void *owner) {
   const bool held = used && used->lent && used->borrower.owner == owner;
   if (held) {
     used->lent = false;
+    used->ended = pool.loans;
     used->captured.until = capture_clock();
     used->unsent = group_held_work();
     place_remember_pooled(memory, 0, used->context->device);
@@ -175,8 +203,29 @@ static bool give_back(const void *memory, const void *owner) {
   return held;
 }
 
-void cushim_core_pool_give_back(const void *memory, const void *owner) {
-  if (backend_is_usable()) give_back(memory, owner);
+bool cushim_core_pool_give_back(const void *memory, const void *owner) {
+  return backend_is_usable() && give_back(memory, owner);
+}
+
+void cushim_core_pool_keep_as(const void *memory, const void *owner, uint64_t serial) {
+  pthread_mutex_lock(&pool.lock);
+  find_block(memory)->lease.serial = serial;
+  pthread_mutex_unlock(&pool.lock);
+  give_back(memory, owner);
+}
+
+bool cushim_core_pool_recall(pool_lease *lease, const void *owner) {
+  block *next = NULL;
+  pthread_mutex_lock(&pool.lock);
+  TAILQ_FOREACH(next, &pool.idle, in_idle) {
+    if (next->lease.serial == lease->serial && is_recent(next)) break;
+  }
+  if (next) {
+    leave_idle(next);
+    lend(next, (pool_borrower){owner, next->borrower.home}, lease);
+  }
+  pthread_mutex_unlock(&pool.lock);
+  return next != NULL;
 }
 
 bool cushim_core_pool_renew(pool_borrower borrower, pool_lease *lease) {
@@ -192,15 +241,34 @@ bool cushim_core_pool_renew(pool_borrower borrower, pool_lease *lease) {
   return next != NULL;
 }
 
+static lease_state state_of(const block *found, const pool_lease *lease, const void *owner) {
+  if (!found || !found->lent || found->lease.serial != lease->serial) return LEASE_ENDED;
+  return found->borrower.owner == owner ? LEASE_OWNED : LEASE_SHARED;
+}
+
 lease_state cushim_core_pool_state(const pool_lease *lease, const void *owner) {
   pthread_mutex_lock(&pool.lock);
-  const block *found = find_block(lease->memory);
-  const lease_state state = !found || !found->lent || found->lease.serial != lease->serial
-                                ? LEASE_ENDED
-                            : found->borrower.owner == owner ? LEASE_OWNED
-                                                             : LEASE_SHARED;
+  const lease_state state = state_of(find_block(lease->memory), lease, owner);
   pthread_mutex_unlock(&pool.lock);
   return state;
+}
+
+bool cushim_core_pool_overwrite(pool_lease *lease, const void *owner) {
+  pthread_mutex_lock(&pool.lock);
+  block *found = find_block(lease->memory);
+  const bool owned = state_of(found, lease, owner) == LEASE_OWNED;
+  if (owned) found->lease.serial = lease->serial = next_serial();
+  pthread_mutex_unlock(&pool.lock);
+  return owned;
+}
+
+const void *cushim_core_pool_latest_loan(const void *memory, pool_lease *lease) {
+  pthread_mutex_lock(&pool.lock);
+  const block *found = find_block(memory);
+  const void *home = found ? found->borrower.home : NULL;
+  if (found) *lease = found->lease;
+  pthread_mutex_unlock(&pool.lock);
+  return home;
 }
 
 bool pool_has(const void *memory) {

@@ -45,6 +45,11 @@ program fatal
     allocate (duplicate, source=object)
     call object%free()
     x = duplicate
+  case ("overwritten")
+    object = counting(8)
+    allocate (duplicate, source=object)
+    object = 2*counting(8)
+    x = duplicate
   case ("no_stat")
     call cushim_copy(x, x(:3))
   case default
