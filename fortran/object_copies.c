@@ -5,7 +5,6 @@
 #include "objects.h"
 
 #include <stddef.h>
-#include <string.h>
 
 /* The memory of the claim that ended last, if that was a duplicate. */
 static _Thread_local const void *discarded;
@@ -27,11 +26,6 @@ static pool_lease undo_second_shift(const pool_lease *lease, pool_lease given) {
   return shifted ? halfway : given;
 }
 
-static bool is_overwritten_in_place(const pool_lease *lease, int type, const pool_lease *source) {
-  return lease->memory && lease->type == type &&
-         memcmp(lease->extents, source->extents, sizeof lease->extents) == 0;
-}
-
 static void keep_for_duplicates(const pool_lease *lease) {
   pool_lease kept = {0};
   claim keeper = {0};
@@ -45,7 +39,7 @@ static void assign_duplicate(pool_lease *lease, claim *owner, int type, pool_lea
   const claim reader = {0};
   if (cushim_core_pool_state(&source, NULL) == LEASE_ENDED)
     cushim_core_pool_recall(&source, &reader);
-  if (is_overwritten_in_place(lease, type, &source)) keep_for_duplicates(lease);
+  if (lease_fits(lease, type, source.extents)) keep_for_duplicates(lease);
   object_assign(lease, owner, type, &source);
   cushim_core_pool_give_back(source.memory, &reader);
 }
@@ -58,7 +52,7 @@ CUSHIM_API void cushim_f_object_copy(pool_lease *lease, claim *owner, int type,
   if (cushim_core_pool_renew((pool_borrower){owner, lease}, lease)) owner->memory = lease->memory;
   if (lease->serial == source->serial) return;
   if (cushim_core_pool_latest_loan(source->memory, &(pool_lease){0}) != source)
-    cushim_core_pool_begin_sparing(lease->serial > source->serial ? lease->serial : source->serial);
+    cushim_core_pool_begin_sparing(larger((int64_t)lease->serial, (int64_t)source->serial));
   /* A temporary with the original's own claim is how gfortran passes `s%a = s%b`. That is too
    * common to pay for keeping the old values. */
   if (cushim_core_pool_state(source, source_owner) == LEASE_OWNED)

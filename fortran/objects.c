@@ -44,8 +44,7 @@ static cushim_status take(pool_lease *lease, claim *owner, pool_lease wanted) {
 /* Returns the memory that the object had before, if it has new memory now. */
 static void *make_own(pool_lease *lease, claim *owner, pool_lease wanted, bool must_move) {
   void *before = lease->memory;
-  if (!must_move && before && lease->type == wanted.type &&
-      lease->extents[0] == wanted.extents[0] && lease->extents[1] == wanted.extents[1] &&
+  if (!must_move && lease_fits(lease, wanted.type, wanted.extents) &&
       cushim_core_pool_overwrite(lease, owner))
     return NULL;
   cushim_core_open_call(assignment, true);

@@ -1,12 +1,14 @@
 !> Assertions for the Fortran tests.
 module checks
   use, intrinsic :: iso_c_binding, only: c_int
-  use, intrinsic :: iso_fortran_env, only: real64
+  use, intrinsic :: iso_fortran_env, only: int64, real64
   use cudafor, only: cudaMalloc, cudaMemcpy
   use cushim, only: cushim_last_error
   implicit none
   private
-  public :: check, ok, refused, same, counting, upload, downloaded
+  public :: check, ok, refused, same, counting, upload, downloaded, between
+
+  integer(int64) :: state = 1
 
 contains
 
@@ -37,6 +39,13 @@ contains
     real(real64), intent(in) :: got, expected
     same = abs(got - expected) <= 0
   end function same
+
+  !> Random, and the same on every run and compiler.
+  integer function between(lowest, highest)
+    integer, intent(in) :: lowest, highest
+    state = mod(48271*state, 2147483647_int64)
+    between = lowest + int(mod(state, highest - lowest + 1_int64))
+  end function between
 
   function counting(n) result(values)
     integer, intent(in) :: n

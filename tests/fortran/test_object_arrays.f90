@@ -1,7 +1,7 @@
 !> Arrays of device objects, assigned from the temporaries that compilers make of them.
 module object_array_cases
   use, intrinsic :: iso_c_binding, only: c_associated, c_loc, c_ptr
-  use, intrinsic :: iso_fortran_env, only: compiler_version, int64, real64
+  use, intrinsic :: iso_fortran_env, only: compiler_version, real64
   use checks
   use cudafor
   use cushim
@@ -123,9 +123,7 @@ contains
   subroutine random_rearrangements()
     type(state) :: list(4)
     integer(cuda_count_kind) :: free(2), total
-    integer(int64) :: seed
     integer :: labels(4), picks(4), round, step, i
-    seed = 1
     do round = 1, 300
       labels = [1, 2, 3, 4]
       do i = 1, 4
@@ -133,8 +131,7 @@ contains
       end do
       do step = 1, 1 + mod(round, 6)
         do i = 1, 4
-          seed = mod(48271*seed, 2147483647_int64)
-          picks(i) = 1 + int(mod(seed, 4_int64))
+          picks(i) = between(1, 4)
         end do
         call rearrange(list, labels, picks)
       end do

@@ -1,6 +1,6 @@
 !> A section means its elements in order. Random sections are compared with plain Fortran.
 program test_sections
-  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use, intrinsic :: iso_fortran_env, only: real64
   use checks
   use cublas
   use cudafor
@@ -9,7 +9,6 @@ program test_sections
   integer, parameter :: side = 9
   real(real64), pointer, contiguous :: a(:, :, :), b(:, :, :)
   real(real64) :: host_a(side, side, side), host_b(side, side, side)
-  integer(int64) :: state = 1
   integer :: turn
 
   call ok(cudaMalloc(a, shape(host_a)))
@@ -27,12 +26,6 @@ program test_sections
   call parts_of_complex()
 
 contains
-
-  integer function between(lowest, highest)
-    integer, intent(in) :: lowest, highest
-    state = mod(48271*state, 2147483647_int64)
-    between = lowest + int(mod(state, highest - lowest + 1_int64))
-  end function between
 
   !> First, last and stride.
   function triplet() result(t)
