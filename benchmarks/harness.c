@@ -11,7 +11,7 @@
 #include <time.h>
 
 enum { ROUNDS = 9, FEW_ROUNDS = 3, MOST_ROWS = 4096 };
-static const double round_seconds = 0.004, long_seconds = 0.05;
+static const double round_seconds = 0.004, long_seconds = 0.05, rest_seconds = 0.001;
 
 cublasHandle_t plain_handle;
 cushim_handle handle;
@@ -25,6 +25,7 @@ typedef struct row {
 static row rows[MOST_ROWS];
 static int row_count;
 static regex_t selection;
+static double untimed_seconds;
 
 bool wanted(const char *name) { return regexec(&selection, name, 0, NULL, 0) == 0; }
 
@@ -34,12 +35,20 @@ static double now(void) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+void rest(void) {
+  OK(cudaDeviceSynchronize());
+  const double start = now();
+  while (now() - start < rest_seconds) continue;
+  untimed_seconds += now() - start;
+}
+
 static double seconds_each(const comparison *work, way how, int64_t repeats) {
   OK(cushim_device_synchronize());
+  untimed_seconds = 0;
   const double start = now();
   work->run(work->data, how, repeats);
   OK(cudaDeviceSynchronize());
-  return (now() - start) / (double)repeats;
+  return (now() - start - untimed_seconds) / (double)repeats;
 }
 
 double seconds_of(const comparison *work, way how) {

@@ -31,6 +31,8 @@ bool wanted(const char *name);
 void compare(const comparison *work);
 /* Roughly, for choosing the best of several plain methods. */
 double seconds_of(const comparison *work, way how);
+/* Waits for the device, then spends a millisecond that is not timed. */
+void rest(void);
 /* A size that differs from run to run, evenly spread over the powers of two. */
 int64_t drawn(int64_t lowest, int64_t highest);
 

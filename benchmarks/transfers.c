@@ -19,7 +19,7 @@ void transfer_in_fortran(const transfer *job);
 
 typedef struct transfer_work {
   transfer job;
-  bool pinned, cold, c_only;
+  bool pinned, cold, c_only, lone;
   int64_t offset, turn;
 } transfer_work;
 
@@ -53,6 +53,7 @@ static bool run(void *data, way how, int64_t repeats) {
   if (how == WAY_CUBLAS || (how == WAY_CUBLAS_V2 && work->c_only)) return false;
   for (int64_t i = 0; i < repeats; i++) {
     transfer job = work->job;
+    if (work->lone) rest();
     if (work->cold) job.host += work->turn++ % (cold_bytes / stride) * stride;
     if (how == WAY_CUBLAS_V2)
       transfer_in_fortran(&job);
@@ -148,6 +149,11 @@ void compare_transfers(void) {
       transfer_work pinned = doubles(1, bytes, 2, 1, up);
       pinned.pinned = true;
       time_transfer(pinned, "pinned increment 2", 0.95);
+    }
+    for (int64_t bytes = 280000; bytes < 8 * mega; bytes *= 2) {
+      transfer_work lone = doubles(1, bytes, 1, 1, up);
+      lone.lone = lone.c_only = true;
+      time_transfer(lone, "lone ordinary", 0.95);
     }
     time_transfer(doubles(4, 4 * mega, 5, 6, up), "padded 4 rows", up ? 0.95 : 50);
     time_transfer(doubles(64, 32 * mega, 65, 66, up), "padded 64 rows", up ? 0.95 : 8);

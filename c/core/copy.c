@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* From WORTH_WORKERS the threads gain more than waking them costs. Up to SMALL_DOWNLOAD a slot is
+/* From WORTH_WORKERS the threads gain more than sharing out costs. Up to SMALL_DOWNLOAD a slot is
  * quicker than the driver's own staging even with one thread. */
 enum { WORTH_WORKERS = 256 << 10, SMALL_DOWNLOAD = 64 << 10 };
 /* Up to this, a kernel that launches early beats the driver's copy within a device. */
@@ -69,11 +69,12 @@ static bool is_device_or_managed(const copy_end *end) {
 static cushim_status stage_if_quicker(const copy_job *job, const stream *queue, bool *staged) {
   const layout *to = &job->to.layout, *from = &job->from.layout;
   const bool up = job->from.kind == MEMORY_ORDINARY;
-  const bool helped = job->bytes >= WORTH_WORKERS && workers_hire();
   const bool driver_suffices =
       up ? rows_are_quick(to, from, job->bytes, QUICK_UP_FROM_ORDINARY)
          : job->bytes > SMALL_DOWNLOAD &&
                rows_are_quick(to, from, job->bytes, QUICK_DOWN_TO_ORDINARY);
+  const bool helped = job->bytes >= WORTH_WORKERS &&
+                      (!driver_suffices || workers_pay_off(job->bytes)) && workers_hire();
   const cushim_status status =
       helped || !driver_suffices ? staging_run(job, queue, helped, staged) : CUSHIM_SUCCESS;
   if (helped) workers_dismiss();

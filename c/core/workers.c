@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* More threads only queue for the link. Waking one takes about as long as it lingers. */
-enum { MOST_THREADS = 12, LINGER_NANOSECONDS = 200000 };
+enum { MOST_THREADS = 12, LINGER_NANOSECONDS = 200000, WORTH_WAKING = 1 << 20 };
 
 static struct {
   atomic_bool hired;
@@ -90,6 +90,14 @@ static void start_workers(void) {
   }
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   pthread_attr_destroy(&attributes);
+}
+
+bool workers_pay_off(int64_t bytes) {
+  static _Thread_local int64_t asked_at, run_bytes;
+  const int64_t now = nanoseconds();
+  run_bytes = bytes + (now - asked_at < LINGER_NANOSECONDS ? run_bytes : 0);
+  asked_at = now;
+  return pool.sleepers == 0 || run_bytes >= WORTH_WAKING;
 }
 
 bool workers_hire(void) {

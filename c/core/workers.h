@@ -6,6 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* False while they sleep and the calling thread's latest run of copies, these bytes included, is
+ * too small to pay for waking them. */
+bool workers_pay_off(int64_t bytes);
+
 /* False if the process may use only one thread, or another caller has the workers. */
 bool workers_hire(void);
 void workers_dismiss(void);
