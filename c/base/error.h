@@ -53,7 +53,10 @@ void call_set_runtime_error(int code);
 /* Fails the call as FAIL does, with the cudaError_t that CUDA has for this very mistake. */
 #define FAIL_AS(code, status, ...) (call_set_runtime_error(code), FAIL(status, __VA_ARGS__))
 enum {
+  RUNTIME_PEER_UNSUPPORTED = 217,
   RUNTIME_ILLEGAL_STATE = 401,
+  RUNTIME_PEER_ALREADY_ENABLED = 704,
+  RUNTIME_PEER_NOT_ENABLED = 705,
   RUNTIME_ALREADY_REGISTERED = 712,
   RUNTIME_NOT_REGISTERED = 713,
   RUNTIME_CAPTURE_UNSUPPORTED = 900,

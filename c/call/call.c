@@ -99,6 +99,7 @@ cushim_status blas_order(blas_call *call) {
   call->work =
       (operation){call->queue, call->accesses, call->touches_anything ? TOUCHES_ANYTHING : count};
   call->work.may_be_deferred = group_is_open() && may_be_deferred(call);
+  call->work.has_entered = true;
   call->work.host_output = host_output_of(call);
   TRY(operation_begin(&call->work));
   call->has_begun = true;

@@ -1,9 +1,10 @@
 #include "group/operation.h"
 
+#include "backend/context.h"
 #include "base/error.h"
 #include "order/order.h"
 
-cushim_status operation_begin(operation *work) {
+static cushim_status defer_or_order(operation *work) {
   stream *queue = work->queue;
   if (work->may_be_deferred && group_is_open())
     TRY(group_admit(queue, work->accesses, work->access_count, work->upload_bytes,
@@ -16,8 +17,18 @@ cushim_status operation_begin(operation *work) {
   return CUSHIM_SUCCESS;
 }
 
+cushim_status operation_begin(operation *work) {
+  const context *entered = work->queue->context;
+  work->previous_context = work->has_entered ? entered->native : context_enter(entered);
+  const cushim_status status = defer_or_order(work);
+  if (status != CUSHIM_SUCCESS) context_leave(entered, work->previous_context);
+  return status;
+}
+
 cushim_status operation_end(const operation *work, cushim_status status, bool host_waits) {
-  if (work->deferred) return status;
-  TRY(order_end(work->queue, status));
-  return host_waits && !work->is_captured ? order_finish_stream(work->queue, true) : CUSHIM_SUCCESS;
+  if (!work->deferred) status = order_end(work->queue, status);
+  if (status == CUSHIM_SUCCESS && host_waits && !work->deferred && !work->is_captured)
+    status = order_finish_stream(work->queue, true);
+  context_leave(work->queue->context, work->previous_context);
+  return status;
 }

@@ -1,5 +1,5 @@
 /* The begin and end of everything that runs on a stream: a library call, a copy, a fill, or other
- * code's access to an array. The stream's context is current throughout. */
+ * code's access to an array. The stream's context is current between the two. */
 #ifndef CUSHIM_GROUP_OPERATION_H
 #define CUSHIM_GROUP_OPERATION_H
 
@@ -12,10 +12,12 @@ typedef struct operation {
   bool may_be_deferred;    /* it is made of small commands on device memory */
   int64_t upload_bytes;    /* that those commands would carry */
   const char *host_output; /* names a value that the host needs at once, which bars a capture */
+  bool has_entered;        /* the caller has made the stream's context current already */
 
   /* operation_begin sets the rest. */
   deferred_list *deferred; /* if set, the caller adds its commands here and launches nothing */
   bool is_captured;
+  void *previous_context;
   uint64_t ticket;
 } operation;
 

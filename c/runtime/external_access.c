@@ -4,7 +4,6 @@
 #include "runtime/external_access.h"
 
 #include "backend/api_call.h"
-#include "backend/context.h"
 #include "group/operation.h"
 #include "memory/operand.h"
 #include "runtime/handle.h"
@@ -15,15 +14,6 @@ static cushim_status choose_stream(const cushim_stream *given, const cushim_hand
   handle_view view;
   TRY(handle_view_of(handle, &view));
   return handle_find_stream(view.context, view.stream, queue);
-}
-
-static cushim_status order_external_access(bool begins, const operand *checked, stream *queue) {
-  operation work = {queue, &checked->access, 1};
-  TRY(operation_begin(&work));
-  cushim_status status = CUSHIM_SUCCESS;
-  if (checked->pointer.kind == MEMORY_DEVICE)
-    status = backend->set_external_access(checked->pointer.base, begins);
-  return operation_end(&work, status, false);
 }
 
 static cushim_status external_access(bool begins, const array *x, int64_t bytes,
@@ -38,10 +28,10 @@ static cushim_status external_access(bool begins, const array *x, int64_t bytes,
   TRY(operand_check(&checked, x, &asked, true, TRUST_OWN));
   /* No call leaves work queued on pageable memory. */
   if (checked.pointer.kind == MEMORY_PAGEABLE) return CUSHIM_SUCCESS;
-  void *previous = context_enter(queue->context);
-  const cushim_status status = order_external_access(begins, &checked, queue);
-  context_leave(queue->context, previous);
-  return status;
+  operation work = {queue, &checked.access, 1};
+  TRY(operation_begin(&work));
+  if (checked.pointer.kind != MEMORY_DEVICE) return operation_end(&work, CUSHIM_SUCCESS, false);
+  return operation_end(&work, backend->set_external_access(checked.pointer.base, begins), false);
 }
 
 cushim_status cushim_core_external_access(bool begins, array x, int64_t bytes,

@@ -172,13 +172,6 @@ static cushim_status instantiate(cushim_graph_exec *exec, cushim_graph graph, ui
   return CUSHIM_SUCCESS;
 }
 
-/* A graph may hold other code's work, so what it touches is not known. */
-static cushim_status order_and_launch(const graph_object *instance, stream *queue) {
-  operation work = {queue, NULL, TOUCHES_ANYTHING};
-  TRY(operation_begin(&work));
-  return operation_end(&work, backend->graphs->launch(instance->native, queue->native), false);
-}
-
 static cushim_status launch(cushim_graph_exec exec, cushim_stream native) {
   graph_object *instance = NULL;
   stream *queue = NULL;
@@ -187,10 +180,10 @@ static cushim_status launch(cushim_graph_exec exec, cushim_stream native) {
   TRY(stream_find(native, instance->pooled.context, &queue));
   if (queue->context != instance->pooled.context)
     TRY(context_require_alive(instance->pooled.context));
-  void *previous = context_enter(queue->context);
-  const cushim_status status = order_and_launch(instance, queue);
-  context_leave(queue->context, previous);
-  return status;
+  /* A graph may hold other code's work, so what it touches is not known. */
+  operation work = {queue, NULL, TOUCHES_ANYTHING};
+  TRY(operation_begin(&work));
+  return operation_end(&work, backend->graphs->launch(instance->native, queue->native), false);
 }
 
 cushim_status cushim_stream_begin_capture(cushim_stream stream, int mode) {

@@ -1,7 +1,6 @@
 /* cudaMallocAsync and cudaFreeAsync take blocks of the pool. Each counts as a write to the block on
  * its stream, so other code's work on that stream is ordered with the block's other users too. */
 #include "backend/api_call.h"
-#include "backend/context.h"
 #include "backend/pointer_info.h"
 #include "group/operation.h"
 #include "memory/memory.h"
@@ -11,11 +10,8 @@
 static cushim_status order_as_write(const pointer_info *block, stream *queue) {
   const memory_access all = write_to(block);
   operation work = {queue, &all, 1};
-  void *previous = context_enter(queue->context);
-  cushim_status status = operation_begin(&work);
-  if (status == CUSHIM_SUCCESS) status = operation_end(&work, status, false);
-  context_leave(queue->context, previous);
-  return status;
+  TRY(operation_begin(&work));
+  return operation_end(&work, CUSHIM_SUCCESS, false);
 }
 
 static cushim_status allocate(void **pointer, int64_t bytes, cushim_stream native) {

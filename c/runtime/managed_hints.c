@@ -35,18 +35,6 @@ static cushim_status check_location(int device) {
   return device == CUSHIM_CPU_DEVICE_ID ? CUSHIM_SUCCESS : check_device("device", device);
 }
 
-/* It counts as a read, so that it follows the calls that write the range. A graph cannot hold it.
- */
-static cushim_status order_and_prefetch(const hinted_range *range, int device, stream *queue) {
-  const bool is_pageable = range->checked.pointer.kind == MEMORY_PAGEABLE;
-  operation work = {queue, &range->checked.access, !is_pageable};
-  TRY(operation_begin(&work));
-  const cushim_status status =
-      work.is_captured ? CUSHIM_SUCCESS
-                       : backend->prefetch(queue->native, range->start, range->bytes, device);
-  return operation_end(&work, status, is_pageable);
-}
-
 static cushim_status prefetch(const array *x, int64_t count, int64_t elem_size, int device,
                               cushim_stream native) {
   stream *queue = NULL;
@@ -55,10 +43,13 @@ static cushim_status prefetch(const array *x, int64_t count, int64_t elem_size, 
   TRY(stream_find(native, NULL, &queue));
   TRY(check_range(&range, x, count, elem_size, queue->context));
   if (range.bytes == 0) return CUSHIM_SUCCESS;
-  void *previous = context_enter(queue->context);
-  const cushim_status status = order_and_prefetch(&range, device, queue);
-  context_leave(queue->context, previous);
-  return status;
+  /* It counts as a read, so that it follows the calls that write the range. No graph holds it. */
+  const bool is_pageable = range.checked.pointer.kind == MEMORY_PAGEABLE;
+  operation work = {queue, &range.checked.access, !is_pageable};
+  TRY(operation_begin(&work));
+  if (work.is_captured) return operation_end(&work, CUSHIM_SUCCESS, false);
+  return operation_end(&work, backend->prefetch(queue->native, range.start, range.bytes, device),
+                       is_pageable);
 }
 
 static cushim_status advise(const array *x, int64_t count, int64_t elem_size, int advice,

@@ -3,13 +3,6 @@
 #include "backend/context.h"
 #include "order/order.h"
 
-/* The values of cudaError_t for these mistakes. */
-enum {
-  RUNTIME_PEER_UNSUPPORTED = 217,
-  RUNTIME_PEER_ALREADY_ENABLED = 704,
-  RUNTIME_PEER_NOT_ENABLED = 705
-};
-
 static cushim_status can_access_peer(int *can_access, int device, int peer) {
   REQUIRE_OUTPUT(can_access);
   TRY(check_device("device", device));

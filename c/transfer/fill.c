@@ -63,10 +63,7 @@ static cushim_status fill(const fill_job *job) {
   if (stream_is_default(native) && checked.pointer.kind == MEMORY_DEVICE)
     TRY(context_of_device(checked.pointer.device, &home));
   TRY(stream_find(native, home, &queue));
-  void *previous = context_enter(queue->context);
-  const cushim_status status = order_and_fill(job, &checked, queue);
-  context_leave(queue->context, previous);
-  return status;
+  return order_and_fill(job, &checked, queue);
 }
 
 cushim_status cushim_core_fill(array data, const void *value, int64_t value_bytes, int64_t count,

@@ -190,10 +190,7 @@ static cushim_status run_transfer(transfer *job) {
     copy.may_overlap = found != DISJOINT;
   }
 
-  void *previous = context_enter(queue->context);
-  const cushim_status status = order_and_copy(job, &copy, queue);
-  context_leave(queue->context, previous);
-  return status;
+  return order_and_copy(job, &copy, queue);
 }
 
 static cushim_status run_vector(transfer *job) {
