@@ -134,7 +134,7 @@ def family_glue(family: Family, form: str) -> str:
     legacy = form == LEGACY
     leading = ["const blas_routine *routine"]
     body = [
-        f"cushim_core_open_call(routine->name, {str(legacy).lower()});",
+        f"cushim_core_open_call(routine->name, {'FAILURE_STOPS' if legacy else 'FAILURE_RETURNS'});",
         f"{family.name}_args args;",
         *(line for item in arguments(family, form) for line in decoding(item, form)),
     ]

@@ -45,7 +45,7 @@ def entry_point(library: Library, call: Call) -> str:
     body = []
     if any(meaning.is_checked for _, meaning in arguments):
         # A check that fails needs the call's name before the C function has been entered.
-        body.append(f'cushim_core_open_call("{call.name}", false);')
+        body.append(f'cushim_core_open_call("{call.name}", {library.on_failure});')
     body += [statement.format(name) for name, meaning in arguments for statement in meaning.before]
     values = [meaning.value.format(name) for name, meaning in arguments]
     body.append(c.call(f"const cushim_status status = {call.served_by}", values, ";"))

@@ -99,6 +99,7 @@ class Library:
 
     module: str
     status_code: str  # the C function that turns a cushim_status into this library's code
+    on_failure: str  # as c/base/error.h names it
     sections: dict[str, list[Call]]
 
     @property

@@ -155,6 +155,7 @@ LIBRARIES = [
     Library(
         "cushim_runtime",
         "runtime_code",
+        "FAILURE_IS_KEPT",
         {
             "Devices": DEVICES,
             "Peer access": PEERS,
@@ -165,5 +166,5 @@ LIBRARIES = [
             "Graphs": GRAPHS,
         },
     ),
-    Library("cushim_cublas_handles", "cublas_code", {"cuBLAS handles": HANDLES}),
+    Library("cushim_cublas_handles", "cublas_code", "FAILURE_RETURNS", {"cuBLAS handles": HANDLES}),
 ]

@@ -2,8 +2,8 @@
 
 #include "backend/startup.h"
 
-bool call_enter(const char *name) {
-  if (!call_is_open()) cushim_core_open_call(name, false);
+bool call_enter(const char *name, on_failure policy) {
+  if (!call_is_open()) cushim_core_open_call(name, policy);
   return startup() == CUSHIM_SUCCESS && call_status() == CUSHIM_SUCCESS;
 }
 

@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { SITES = 1024, FREE_REPEATS = 10 };
@@ -18,7 +17,8 @@ static _Thread_local struct {
   cushim_stream stream;
   cushim_status status;
   int runtime_error;
-  bool open, fatal;
+  on_failure policy;
+  bool open;
 } call;
 
 /* The latest failure of a runtime call, until cudaGetLastError takes it. */
@@ -40,15 +40,15 @@ static struct {
   site sites[SITES];
 } printer = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-void cushim_core_open_call(const char *name, bool fatal) {
+void cushim_core_open_call(const char *name, on_failure policy) {
   call.name = name;
-  call.fatal = fatal;
+  call.policy = policy;
   call.open = true;
   call.stream = NULL;
   call_forget_failure();
 }
 
-void cushim_core_resume_call(void) { cushim_core_open_call(call.name, call.fatal); }
+void cushim_core_resume_call(void) { cushim_core_open_call(call.name, call.policy); }
 
 const char *call_name(void) { return call.name; }
 void call_note_stream(cushim_stream stream) { call.stream = stream; }
@@ -94,7 +94,7 @@ static bool is_power_of_ten(uint64_t number) {
 static void report(void) {
   const char *on_error = getenv("CUSHIM_ON_ERROR");
   const bool aborts = on_error && strcasecmp(on_error, "abort") == 0;
-  const bool exits = call.fatal;
+  const bool exits = call.policy == FAILURE_STOPS;
   texts *own = thread_texts();
   snprintf(own->line, sizeof own->line, "%s%s: %s", cushim_core_line_prefix(), call.name,
            own->reason);
@@ -124,7 +124,7 @@ static void report(void) {
 cushim_status call_leave(cushim_status status) {
   call.open = false;
   if (status == CUSHIM_SUCCESS || status == CUSHIM_NOT_READY) return status;
-  if (strncmp(call.name, "cuda", strlen("cuda")) == 0) {
+  if (call.policy == FAILURE_IS_KEPT) {
     untaken.status = status;
     untaken.runtime_error = call.runtime_error;
   }

@@ -38,9 +38,12 @@ cushim_stream call_stream(void);
 /* Prints the failure, if any. No lock may be held: the printer is the user's. */
 cushim_status call_leave(cushim_status status);
 
+/* What a failure does besides being printed. A runtime call's is kept for cudaGetLastError. */
+typedef enum on_failure { FAILURE_RETURNS, FAILURE_IS_KEPT, FAILURE_STOPS } on_failure;
+
 /* For front ends: opens a call early, so that decoding can fail it. The public function that comes
- * next continues it. With `fatal`, a failure stops the program. */
-CUSHIM_API void cushim_core_open_call(const char *name, bool fatal);
+ * next continues it. */
+CUSHIM_API void cushim_core_open_call(const char *name, on_failure policy);
 /* Opens the thread's latest call again, for a front end that makes it in several parts. */
 CUSHIM_API void cushim_core_resume_call(void);
 CUSHIM_API void cushim_core_fail(cushim_status status, const char *format, ...)

@@ -18,7 +18,7 @@ cushim_status blas_open(blas_call *call, const blas_routine *routine, const cush
   call->command_length = -1;
   call->info.data = NULL;
   call->result.address = NULL;
-  const bool entered = call_enter(routine->name);
+  const bool entered = call_enter(routine->name, FAILURE_RETURNS);
   if (handle) IF_TRACING(trace_address("handle", *handle));
   if (!entered) return call_status();
 

@@ -36,7 +36,7 @@ cushim_status cushim_store(cushim_handle handle, void *x, cushim_data_type type,
 }
 
 static blas_routine open_typed(const char *name, cushim_data_type type) {
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_RETURNS);
   check_type(named_type(type));
   return (blas_routine){name, named_type(type)};
 }

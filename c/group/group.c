@@ -119,7 +119,7 @@ static cushim_status close_group(group *own) {
 static void abandon(void *state) {
   group *own = state;
   if (group_is_open() && backend_is_usable()) {
-    cushim_core_open_call("cushim_group_end", false);
+    cushim_core_open_call("cushim_group_end", FAILURE_RETURNS);
     /* CUDA may have destroyed this thread's default stream by now, and cushim's order with it. */
     if (own->work.is_waiting) deferred_list_await_own_stream(own->list);
     call_leave(close_group(own));

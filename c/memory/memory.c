@@ -210,47 +210,48 @@ static cushim_status get_info(int64_t *free_bytes, int64_t *total_bytes) {
 }
 
 cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) {
-  return API_CALL("cudaMemGetInfo", get_info(free_bytes, total_bytes), free_bytes, total_bytes);
+  return RUNTIME_CALL("cudaMemGetInfo", get_info(free_bytes, total_bytes), free_bytes, total_bytes);
 }
 
 cushim_status cushim_malloc(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMalloc", memory_allocate(MEMORY_DEVICE, pointer, bytes, 0), pointer, bytes);
+  return RUNTIME_CALL("cudaMalloc", memory_allocate(MEMORY_DEVICE, pointer, bytes, 0), pointer,
+                      bytes);
 }
 
 cushim_status cushim_malloc_host(void **pointer, int64_t bytes) {
-  return API_CALL("cudaMallocHost", memory_allocate(MEMORY_PINNED, pointer, bytes, 0), pointer,
-                  bytes);
+  return RUNTIME_CALL("cudaMallocHost", memory_allocate(MEMORY_PINNED, pointer, bytes, 0), pointer,
+                      bytes);
 }
 
 cushim_status cushim_host_alloc(void **pointer, int64_t bytes, unsigned flags) {
-  return API_CALL("cudaHostAlloc", memory_allocate(MEMORY_PINNED, pointer, bytes, flags), pointer,
-                  bytes, flags);
+  return RUNTIME_CALL("cudaHostAlloc", memory_allocate(MEMORY_PINNED, pointer, bytes, flags),
+                      pointer, bytes, flags);
 }
 
 cushim_status cushim_malloc_managed(void **pointer, int64_t bytes, unsigned flags) {
-  return API_CALL("cudaMallocManaged", memory_allocate(MEMORY_MANAGED, pointer, bytes, flags),
-                  pointer, bytes, flags);
+  return RUNTIME_CALL("cudaMallocManaged", memory_allocate(MEMORY_MANAGED, pointer, bytes, flags),
+                      pointer, bytes, flags);
 }
 
 cushim_status cushim_host_register(void *pointer, int64_t bytes, unsigned flags) {
-  return API_CALL("cudaHostRegister", pin(pointer, bytes, flags), pointer, bytes, flags);
+  return RUNTIME_CALL("cudaHostRegister", pin(pointer, bytes, flags), pointer, bytes, flags);
 }
 
 cushim_status cushim_host_unregister(void *pointer) {
-  return API_CALL("cudaHostUnregister", unpin(pointer), pointer);
+  return RUNTIME_CALL("cudaHostUnregister", unpin(pointer), pointer);
 }
 
 cushim_status cushim_host_get_device_pointer(void **device_pointer, void *host_pointer,
                                              unsigned flags) {
-  return API_CALL("cudaHostGetDevicePointer",
-                  get_device_pointer(device_pointer, host_pointer, flags), device_pointer,
-                  host_pointer, flags);
+  return RUNTIME_CALL("cudaHostGetDevicePointer",
+                      get_device_pointer(device_pointer, host_pointer, flags), device_pointer,
+                      host_pointer, flags);
 }
 
 cushim_status cushim_free(void *pointer) {
-  return API_CALL("cudaFree", memory_free(false, pointer), pointer);
+  return RUNTIME_CALL("cudaFree", memory_free(false, pointer), pointer);
 }
 
 cushim_status cushim_free_host(void *pointer) {
-  return API_CALL("cudaFreeHost", memory_free(true, pointer), pointer);
+  return RUNTIME_CALL("cudaFreeHost", memory_free(true, pointer), pointer);
 }

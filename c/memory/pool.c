@@ -136,7 +136,7 @@ cushim_status pool_allocate(int64_t bytes, const context *home, const void *owne
 cushim_status cushim_core_pool_allocate(int64_t bytes, int *device, const void *owner,
                                         void **memory) {
   const context *home = NULL;
-  if (!call_enter("cushim_pool_malloc")) return call_status();
+  if (!call_enter("cushim_pool_malloc", FAILURE_RETURNS)) return call_status();
   TRY(*device == CURRENT_DEVICE ? context_current(&home) : context_of_device(*device, &home));
   *device = home->device;
   return pool_allocate(bytes, home, owner, memory);

@@ -85,15 +85,15 @@ static cushim_status reset_device(void) {
 }
 
 cushim_status cushim_get_device_count(int *count) {
-  return API_CALL("cudaGetDeviceCount", get_device_count(count), count);
+  return RUNTIME_CALL("cudaGetDeviceCount", get_device_count(count), count);
 }
 
 cushim_status cushim_get_device(int *device) {
-  return API_CALL("cudaGetDevice", get_device(device), device);
+  return RUNTIME_CALL("cudaGetDevice", get_device(device), device);
 }
 
 cushim_status cushim_set_device(int device) {
-  return API_CALL("cudaSetDevice", set_device(device), device);
+  return RUNTIME_CALL("cudaSetDevice", set_device(device), device);
 }
 
 cushim_status cushim_select_device(int local_rank) {
@@ -101,28 +101,28 @@ cushim_status cushim_select_device(int local_rank) {
 }
 
 cushim_status cushim_device_synchronize(void) {
-  return API_CALL("cudaDeviceSynchronize", synchronize_device());
+  return RUNTIME_CALL("cudaDeviceSynchronize", synchronize_device());
 }
 
 cushim_status cushim_thread_synchronize(void) {
-  return API_CALL("cudaThreadSynchronize", synchronize_device());
+  return RUNTIME_CALL("cudaThreadSynchronize", synchronize_device());
 }
 
-cushim_status cushim_device_reset(void) { return API_CALL("cudaDeviceReset", reset_device()); }
+cushim_status cushim_device_reset(void) { return RUNTIME_CALL("cudaDeviceReset", reset_device()); }
 
 cushim_status cushim_device_get_attribute(int *value, int attribute, int device) {
-  return API_CALL("cudaDeviceGetAttribute", get_attribute(value, attribute, device), value,
-                  attribute, device);
+  return RUNTIME_CALL("cudaDeviceGetAttribute", get_attribute(value, attribute, device), value,
+                      attribute, device);
 }
 
 cushim_status cushim_get_device_properties(cushim_device_prop *prop, int device) {
-  return API_CALL("cudaGetDeviceProperties", get_properties(prop, device), prop, device);
+  return RUNTIME_CALL("cudaGetDeviceProperties", get_properties(prop, device), prop, device);
 }
 
 cushim_status cushim_driver_get_version(int *version) {
-  return API_CALL("cudaDriverGetVersion", get_version(COMPONENT_DRIVER, version), version);
+  return RUNTIME_CALL("cudaDriverGetVersion", get_version(COMPONENT_DRIVER, version), version);
 }
 
 cushim_status cushim_runtime_get_version(int *version) {
-  return API_CALL("cudaRuntimeGetVersion", get_version(COMPONENT_RUNTIME, version), version);
+  return RUNTIME_CALL("cudaRuntimeGetVersion", get_version(COMPONENT_RUNTIME, version), version);
 }

@@ -138,34 +138,35 @@ static cushim_status elapsed_time(float *milliseconds, cushim_event start, cushi
 }
 
 cushim_status cushim_event_create(cushim_event *event) {
-  return API_CALL("cudaEventCreate", create_event(event, CUSHIM_EVENT_DEFAULT), event);
+  return RUNTIME_CALL("cudaEventCreate", create_event(event, CUSHIM_EVENT_DEFAULT), event);
 }
 
 cushim_status cushim_event_create_with_flags(cushim_event *event, unsigned flags) {
-  return API_CALL("cudaEventCreateWithFlags", create_event(event, flags), event, flags);
+  return RUNTIME_CALL("cudaEventCreateWithFlags", create_event(event, flags), event, flags);
 }
 
 cushim_status cushim_event_destroy(cushim_event event) {
-  return API_CALL("cudaEventDestroy", destroy_event(event), event);
+  return RUNTIME_CALL("cudaEventDestroy", destroy_event(event), event);
 }
 
 cushim_status cushim_event_record(cushim_event event, cushim_stream stream) {
-  return API_CALL("cudaEventRecord", record_event(event, stream), event, stream);
+  return RUNTIME_CALL("cudaEventRecord", record_event(event, stream), event, stream);
 }
 
 cushim_status cushim_stream_wait_event(cushim_stream stream, cushim_event event, unsigned flags) {
-  return API_CALL("cudaStreamWaitEvent", wait_event(stream, event, flags), stream, event, flags);
+  return RUNTIME_CALL("cudaStreamWaitEvent", wait_event(stream, event, flags), stream, event,
+                      flags);
 }
 
 cushim_status cushim_event_synchronize(cushim_event event) {
-  return API_CALL("cudaEventSynchronize", finish_event(event, true), event);
+  return RUNTIME_CALL("cudaEventSynchronize", finish_event(event, true), event);
 }
 
 cushim_status cushim_event_query(cushim_event event) {
-  return API_CALL("cudaEventQuery", finish_event(event, false), event);
+  return RUNTIME_CALL("cudaEventQuery", finish_event(event, false), event);
 }
 
 cushim_status cushim_event_elapsed_time(float *milliseconds, cushim_event start, cushim_event end) {
-  return API_CALL("cudaEventElapsedTime", elapsed_time(milliseconds, start, end), milliseconds,
-                  start, end);
+  return RUNTIME_CALL("cudaEventElapsedTime", elapsed_time(milliseconds, start, end), milliseconds,
+                      start, end);
 }

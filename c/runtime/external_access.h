@@ -10,7 +10,7 @@ static inline const char *external_access_name(bool begins) {
   return begins ? "cushim_acquire" : "cushim_release";
 }
 
-/* A whole call. With no stream it uses the handle's, and with neither, that of the thread's own. */
+/* With no stream it uses the handle's, and with neither, that of the thread's own. */
 CUSHIM_API cushim_status cushim_core_external_access(bool begins, array x, int64_t bytes,
                                                      const cushim_stream *stream,
                                                      const cushim_handle *handle);

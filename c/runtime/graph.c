@@ -187,31 +187,31 @@ static cushim_status launch(cushim_graph_exec exec, cushim_stream native) {
 }
 
 cushim_status cushim_stream_begin_capture(cushim_stream stream, int mode) {
-  return API_CALL("cudaStreamBeginCapture", begin_capture(stream, mode), stream, mode);
+  return RUNTIME_CALL("cudaStreamBeginCapture", begin_capture(stream, mode), stream, mode);
 }
 
 cushim_status cushim_stream_end_capture(cushim_stream stream, cushim_graph *graph) {
-  return API_CALL("cudaStreamEndCapture", end_capture(stream, graph), stream, graph);
+  return RUNTIME_CALL("cudaStreamEndCapture", end_capture(stream, graph), stream, graph);
 }
 
 cushim_status cushim_stream_is_capturing(cushim_stream stream, int *capture_status) {
-  return API_CALL("cudaStreamIsCapturing", is_capturing(stream, capture_status), stream,
-                  capture_status);
+  return RUNTIME_CALL("cudaStreamIsCapturing", is_capturing(stream, capture_status), stream,
+                      capture_status);
 }
 
 cushim_status cushim_graph_instantiate(cushim_graph_exec *exec, cushim_graph graph,
                                        uint64_t flags) {
-  return API_CALL("cudaGraphInstantiate", instantiate(exec, graph, flags), exec, graph, flags);
+  return RUNTIME_CALL("cudaGraphInstantiate", instantiate(exec, graph, flags), exec, graph, flags);
 }
 
 cushim_status cushim_graph_launch(cushim_graph_exec exec, cushim_stream stream) {
-  return API_CALL("cudaGraphLaunch", launch(exec, stream), exec, stream);
+  return RUNTIME_CALL("cudaGraphLaunch", launch(exec, stream), exec, stream);
 }
 
 cushim_status cushim_graph_destroy(cushim_graph graph) {
-  return API_CALL("cudaGraphDestroy", destroy(&graphs, graph), graph);
+  return RUNTIME_CALL("cudaGraphDestroy", destroy(&graphs, graph), graph);
 }
 
 cushim_status cushim_graph_exec_destroy(cushim_graph_exec exec) {
-  return API_CALL("cudaGraphExecDestroy", destroy(&execs, exec), exec);
+  return RUNTIME_CALL("cudaGraphExecDestroy", destroy(&execs, exec), exec);
 }

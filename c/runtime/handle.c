@@ -185,8 +185,8 @@ void handle_for_each(void (*visit)(const handle_view *view, const void *data), c
 
 cushim_stream cushim_core_stream_of(const cushim_handle *token) {
   handle_view view;
-  const bool found =
-      call_enter("cublasGetStream") && handle_view_of(token, &view) == CUSHIM_SUCCESS;
+  const bool found = call_enter("cublasGetStream", FAILURE_RETURNS) &&
+                     handle_view_of(token, &view) == CUSHIM_SUCCESS;
   return found ? view.stream : NULL;
 }
 
@@ -278,11 +278,11 @@ cushim_status cushim_get_stream(cushim_handle handle, cushim_stream *stream) {
 }
 
 cushim_status cushim_set_default_stream(cushim_stream stream) {
-  return API_CALL("cudaforSetDefaultStream", set_default_stream(stream), stream);
+  return RUNTIME_CALL("cudaforSetDefaultStream", set_default_stream(stream), stream);
 }
 
 cushim_status cushim_get_default_stream(cushim_stream *stream) {
-  return API_CALL("cudaforGetDefaultStream", get_default_stream(stream), stream);
+  return RUNTIME_CALL("cudaforGetDefaultStream", get_default_stream(stream), stream);
 }
 
 cushim_status cushim_set_pointer_mode(cushim_handle handle, cushim_pointer_mode mode) {

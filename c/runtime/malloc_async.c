@@ -44,9 +44,9 @@ static cushim_status release(void *pointer, cushim_stream native) {
 }
 
 cushim_status cushim_malloc_async(void **pointer, int64_t bytes, cushim_stream stream) {
-  return API_CALL("cudaMallocAsync", allocate(pointer, bytes, stream), pointer, bytes, stream);
+  return RUNTIME_CALL("cudaMallocAsync", allocate(pointer, bytes, stream), pointer, bytes, stream);
 }
 
 cushim_status cushim_free_async(void *pointer, cushim_stream stream) {
-  return API_CALL("cudaFreeAsync", release(pointer, stream), pointer, stream);
+  return RUNTIME_CALL("cudaFreeAsync", release(pointer, stream), pointer, stream);
 }

@@ -71,14 +71,14 @@ static cushim_status advise(const array *x, int64_t count, int64_t elem_size, in
 
 cushim_status cushim_core_prefetch(array x, int64_t count, int64_t elem_size, int device,
                                    cushim_stream stream) {
-  return API_CALL("cudaMemPrefetchAsync", prefetch(&x, count, elem_size, device, stream), x, count,
-                  elem_size, device, stream);
+  return RUNTIME_CALL("cudaMemPrefetchAsync", prefetch(&x, count, elem_size, device, stream), x,
+                      count, elem_size, device, stream);
 }
 
 cushim_status cushim_core_advise(array x, int64_t count, int64_t elem_size, int advice,
                                  int device) {
-  return API_CALL("cudaMemAdvise", advise(&x, count, elem_size, advice, device), x, count,
-                  elem_size, advice, device);
+  return RUNTIME_CALL("cudaMemAdvise", advise(&x, count, elem_size, advice, device), x, count,
+                      elem_size, advice, device);
 }
 
 cushim_status cushim_mem_prefetch_async(const void *pointer, int64_t bytes, int device,

@@ -1,4 +1,4 @@
-/* cudaMemPrefetchAsync and cudaMemAdvise for all front ends. Each is a whole call. */
+/* cudaMemPrefetchAsync and cudaMemAdvise for all front ends. Each reports its own failure. */
 #ifndef CUSHIM_RUNTIME_MANAGED_HINTS_H
 #define CUSHIM_RUNTIME_MANAGED_HINTS_H
 

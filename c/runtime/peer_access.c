@@ -56,15 +56,15 @@ static cushim_status disable_peer_access(int peer) {
 }
 
 cushim_status cushim_device_can_access_peer(int *can_access, int device, int peer_device) {
-  return API_CALL("cudaDeviceCanAccessPeer", can_access_peer(can_access, device, peer_device),
-                  can_access, device, peer_device);
+  return RUNTIME_CALL("cudaDeviceCanAccessPeer", can_access_peer(can_access, device, peer_device),
+                      can_access, device, peer_device);
 }
 
 cushim_status cushim_device_enable_peer_access(int peer_device, unsigned flags) {
-  return API_CALL("cudaDeviceEnablePeerAccess", enable_peer_access(peer_device, flags), peer_device,
-                  flags);
+  return RUNTIME_CALL("cudaDeviceEnablePeerAccess", enable_peer_access(peer_device, flags),
+                      peer_device, flags);
 }
 
 cushim_status cushim_device_disable_peer_access(int peer_device) {
-  return API_CALL("cudaDeviceDisablePeerAccess", disable_peer_access(peer_device), peer_device);
+  return RUNTIME_CALL("cudaDeviceDisablePeerAccess", disable_peer_access(peer_device), peer_device);
 }

@@ -130,40 +130,40 @@ static cushim_status get_priority(cushim_stream native, int *priority) {
 }
 
 cushim_status cushim_stream_create(cushim_stream *stream) {
-  return API_CALL("cudaStreamCreate", create_stream(stream, CUSHIM_STREAM_DEFAULT, 0), stream);
+  return RUNTIME_CALL("cudaStreamCreate", create_stream(stream, CUSHIM_STREAM_DEFAULT, 0), stream);
 }
 
 cushim_status cushim_stream_create_with_flags(cushim_stream *stream, unsigned flags) {
-  return API_CALL("cudaStreamCreateWithFlags", create_stream(stream, flags, 0), stream, flags);
+  return RUNTIME_CALL("cudaStreamCreateWithFlags", create_stream(stream, flags, 0), stream, flags);
 }
 
 cushim_status cushim_stream_create_with_priority(cushim_stream *stream, unsigned flags,
                                                  int priority) {
-  return API_CALL("cudaStreamCreateWithPriority", create_stream(stream, flags, priority), stream,
-                  flags, priority);
+  return RUNTIME_CALL("cudaStreamCreateWithPriority", create_stream(stream, flags, priority),
+                      stream, flags, priority);
 }
 
 cushim_status cushim_device_get_stream_priority_range(int *least, int *greatest) {
-  return API_CALL("cudaDeviceGetStreamPriorityRange", get_priority_range(least, greatest), least,
-                  greatest);
+  return RUNTIME_CALL("cudaDeviceGetStreamPriorityRange", get_priority_range(least, greatest),
+                      least, greatest);
 }
 
 cushim_status cushim_stream_get_flags(cushim_stream stream, unsigned *flags) {
-  return API_CALL("cudaStreamGetFlags", get_flags(stream, flags), stream, flags);
+  return RUNTIME_CALL("cudaStreamGetFlags", get_flags(stream, flags), stream, flags);
 }
 
 cushim_status cushim_stream_get_priority(cushim_stream stream, int *priority) {
-  return API_CALL("cudaStreamGetPriority", get_priority(stream, priority), stream, priority);
+  return RUNTIME_CALL("cudaStreamGetPriority", get_priority(stream, priority), stream, priority);
 }
 
 cushim_status cushim_stream_destroy(cushim_stream stream) {
-  return API_CALL("cudaStreamDestroy", destroy_stream(stream), stream);
+  return RUNTIME_CALL("cudaStreamDestroy", destroy_stream(stream), stream);
 }
 
 cushim_status cushim_stream_synchronize(cushim_stream stream) {
-  return API_CALL("cudaStreamSynchronize", finish_stream(stream, true), stream);
+  return RUNTIME_CALL("cudaStreamSynchronize", finish_stream(stream, true), stream);
 }
 
 cushim_status cushim_stream_query(cushim_stream stream) {
-  return API_CALL("cudaStreamQuery", finish_stream(stream, false), stream);
+  return RUNTIME_CALL("cudaStreamQuery", finish_stream(stream, false), stream);
 }

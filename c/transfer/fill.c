@@ -70,8 +70,8 @@ cushim_status cushim_core_fill(array data, const void *value, int64_t value_byte
                                const cushim_stream *stream) {
   const fill_job job = {
       data, {EXTENT_RUN, "devptr", NULL, value_bytes, count, 1, 0}, value, stream};
-  return API_CALL(stream ? "cudaMemsetAsync" : "cudaMemset", fill(&job), data, value, value_bytes,
-                  count, stream);
+  return RUNTIME_CALL(stream ? "cudaMemsetAsync" : "cudaMemset", fill(&job), data, value,
+                      value_bytes, count, stream);
 }
 
 cushim_status cushim_memset(void *pointer, int value, int64_t bytes) {

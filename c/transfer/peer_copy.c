@@ -23,7 +23,8 @@ cushim_status cushim_core_transfer_peer(array dst, int dst_device, array src, in
                                         const cushim_stream *stream) {
   const char *name = stream ? "cudaMemcpyPeerAsync" : "cudaMemcpyPeer";
   /* A refusal fails the open call, and the transfer then only reports it. */
-  if (call_enter(name) && check_end("dst", &dst, "dstDevice", dst_device) == CUSHIM_SUCCESS)
+  if (call_enter(name, FAILURE_IS_KEPT) &&
+      check_end("dst", &dst, "dstDevice", dst_device) == CUSHIM_SUCCESS)
     check_end("src", &src, "srcDevice", src_device);
   return cushim_core_transfer_run(name, dst, src, count, elem_size, CUSHIM_MEMCPY_DEVICE_TO_DEVICE,
                                   stream);

@@ -1,4 +1,4 @@
-/* cudaMemcpyPeer for all front ends. It is a whole call. A NULL stream means the form without
+/* cudaMemcpyPeer for all front ends. A NULL stream means the form without
  * Async. */
 #ifndef CUSHIM_TRANSFER_PEER_COPY_H
 #define CUSHIM_TRANSFER_PEER_COPY_H

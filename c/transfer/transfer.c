@@ -260,7 +260,7 @@ cushim_status cushim_core_transfer_run(const char *name, array dst, array src, i
                   {.data = dst, .asked = {EXTENT_RUN, "dst", NULL, elem_size, count, 1, 0}},
                   kind,
                   stream};
-  return API_CALL(name, run_memcpy(&job), dst, src, count, elem_size, kind, stream);
+  return RUNTIME_CALL(name, run_memcpy(&job), dst, src, count, elem_size, kind, stream);
 }
 
 cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitch, array src,
@@ -272,8 +272,8 @@ cushim_status cushim_core_transfer_2d(const char *name, array dst, int64_t dpitc
       {.data = dst, .asked = {EXTENT_MATRIX, "dst", "dpitch", elem_size, width, height, dpitch}},
       kind,
       stream};
-  return API_CALL(name, run_memcpy_2d(&job), dst, dpitch, src, spitch, width, height, elem_size,
-                  kind, stream);
+  return RUNTIME_CALL(name, run_memcpy_2d(&job), dst, dpitch, src, spitch, width, height, elem_size,
+                      kind, stream);
 }
 
 cushim_status cushim_core_transfer_whole(array dst, array src, cushim_stream stream) {

@@ -6,7 +6,7 @@
 
 #include <cushim.h>
 
-/* Each is a whole call: it enters under `name`, and reports. */
+/* Each opens a call under `name`, unless a front end has, and reports its failure. */
 CUSHIM_API cushim_status cushim_core_transfer_vector(const char *name, cushim_memcpy_kind kind,
                                                      int64_t n, int64_t elem_size, array x,
                                                      int64_t incx, array y, int64_t incy,

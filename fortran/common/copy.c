@@ -66,7 +66,7 @@ static int run(const char *name, given_end dst, given_end src, descriptor count,
 }
 
 int copy(given_end dst, given_end src, descriptor count, descriptor kdir) {
-  cushim_core_open_call("cudaMemcpy", false);
+  cushim_core_open_call("cudaMemcpy", FAILURE_IS_KEPT);
   return run("cudaMemcpy", dst, src, count, kdir, NULL);
 }
 
@@ -88,7 +88,7 @@ static cushim_stream decode_last_two(descriptor *kdir, descriptor stream) {
 }
 
 int copy_async(given_end dst, given_end src, descriptor count, descriptor kdir, descriptor stream) {
-  cushim_core_open_call("cudaMemcpyAsync", false);
+  cushim_core_open_call("cudaMemcpyAsync", FAILURE_IS_KEPT);
   cushim_stream queue = decode_last_two(&kdir, stream);
   return run("cudaMemcpyAsync", dst, src, count, kdir, &queue);
 }
@@ -106,13 +106,13 @@ static int run_2d(const char *name, given_end dst, descriptor dpitch, given_end 
 
 int copy_2d(given_end dst, descriptor dpitch, given_end src, descriptor spitch, descriptor width,
             descriptor height, descriptor kdir) {
-  cushim_core_open_call("cudaMemcpy2D", false);
+  cushim_core_open_call("cudaMemcpy2D", FAILURE_IS_KEPT);
   return run_2d("cudaMemcpy2D", dst, dpitch, src, spitch, width, height, kdir, NULL);
 }
 
 int copy_2d_async(given_end dst, descriptor dpitch, given_end src, descriptor spitch,
                   descriptor width, descriptor height, descriptor kdir, descriptor stream) {
-  cushim_core_open_call("cudaMemcpy2DAsync", false);
+  cushim_core_open_call("cudaMemcpy2DAsync", FAILURE_IS_KEPT);
   cushim_stream queue = decode_last_two(&kdir, stream);
   return run_2d("cudaMemcpy2DAsync", dst, dpitch, src, spitch, width, height, kdir, &queue);
 }
@@ -128,13 +128,13 @@ static int run_peer(given_end dst, descriptor dst_device, given_end src, descrip
 
 int copy_peer(given_end dst, descriptor dst_device, given_end src, descriptor src_device,
               descriptor count) {
-  cushim_core_open_call("cudaMemcpyPeer", false);
+  cushim_core_open_call("cudaMemcpyPeer", FAILURE_IS_KEPT);
   return run_peer(dst, dst_device, src, src_device, count, NULL);
 }
 
 int copy_peer_async(given_end dst, descriptor dst_device, given_end src, descriptor src_device,
                     descriptor count, descriptor stream) {
-  cushim_core_open_call("cudaMemcpyPeerAsync", false);
+  cushim_core_open_call("cudaMemcpyPeerAsync", FAILURE_IS_KEPT);
   cushim_stream queue = decode_stream(stream);
   return run_peer(dst, dst_device, src, src_device, count, &queue);
 }

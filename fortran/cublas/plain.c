@@ -50,7 +50,7 @@ bool plain_begin(plain_call *call, const char *name, host_routine *host, const c
                  const void *const *given) {
   call->roles = roles;
   call->given = given;
-  cushim_core_open_call(name, true);
+  cushim_core_open_call(name, FAILURE_STOPS);
   if (choose_side(call) == CUSHIM_SUCCESS && call->on_host) {
     if (!host_routine_find(host))
       cushim_core_fail(CUSHIM_NOT_SUPPORTED,
@@ -67,7 +67,7 @@ void plain_end(const plain_call *call) {
     cushim_stream stream = NULL;
     cushim_thread_handle(&own);
     cushim_get_stream(own, &stream);
-    cushim_core_open_call("cudaStreamSynchronize", true);
+    cushim_core_open_call("cudaStreamSynchronize", FAILURE_STOPS);
     cushim_stream_synchronize(stream);
   }
   for (int i = 0; call->on_host && call->roles[i]; i++) {

@@ -13,7 +13,7 @@ static int vector(const char *name, cushim_memcpy_kind kind, descriptor n, descr
                   descriptor x, descriptor incx, descriptor y, descriptor incy,
                   const cushim_stream *stream) {
   decoded_ends both;
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_RETURNS);
   decode_arrays(&both, x, y);
   return cublas_code(cushim_core_transfer_vector(
       name, kind, decode_integer("n", n), decode_integer("elemSize", elem_size), both.from,
@@ -24,7 +24,7 @@ static int matrix(const char *name, cushim_memcpy_kind kind, descriptor rows, de
                   descriptor elem_size, descriptor a, descriptor lda, descriptor b, descriptor ldb,
                   const cushim_stream *stream) {
   decoded_ends both;
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_RETURNS);
   decode_arrays(&both, a, b);
   return cublas_code(cushim_core_transfer_matrix(
       name, kind, decode_integer("rows", rows), decode_integer("cols", cols),

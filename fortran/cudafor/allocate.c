@@ -78,7 +78,7 @@ static void point_at(CFI_cdesc_t *pointer, void *memory, const shape *asked) {
 
 int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, descriptor count,
                    descriptor lbounds, descriptor option) {
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_IS_KEPT);
   shape asked = {.bytes = 0};
   decode_shape(pointer, count, lbounds, &asked);
   /* An empty array is still associated, so it needs an address. */
@@ -90,7 +90,7 @@ int allocate_array(const char *name, allocator *allocate, CFI_cdesc_t *pointer, 
 
 int allocate_address(const char *name, allocator *allocate, void **address, descriptor count,
                      descriptor option) {
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_IS_KEPT);
   if (!address) return runtime_code(allocate(NULL, 0, option));
   const cushim_status status =
       allocate_or_nullify(allocate, address, decode_integer("count", count), option);
@@ -104,7 +104,7 @@ int release_array(const char *name, releaser *release, CFI_cdesc_t *pointer, des
 }
 
 int release_address(const char *name, releaser *release, void **address, descriptor option) {
-  cushim_core_open_call(name, false);
+  cushim_core_open_call(name, FAILURE_IS_KEPT);
   const cushim_status status = release(address ? *address : NULL, option);
   if (status == CUSHIM_SUCCESS && address) *address = NULL;
   return runtime_code(status);

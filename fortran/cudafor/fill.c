@@ -69,12 +69,12 @@ static int run(given_end target, descriptor value, descriptor count, const cushi
 }
 
 int fill(given_end target, descriptor value, descriptor count) {
-  cushim_core_open_call("cudaMemset", false);
+  cushim_core_open_call("cudaMemset", FAILURE_IS_KEPT);
   return run(target, value, count, NULL);
 }
 
 int fill_async(given_end target, descriptor value, descriptor count, descriptor stream) {
-  cushim_core_open_call("cudaMemsetAsync", false);
+  cushim_core_open_call("cudaMemsetAsync", FAILURE_IS_KEPT);
   cushim_stream queue = decode_stream(stream);
   return run(target, value, count, &queue);
 }

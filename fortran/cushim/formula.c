@@ -109,7 +109,7 @@ static void reduce_at_once(formula *made, bool is_norm) {
   scalar_value value = {0};
   array result = array_at(&value);
   result.type = expression_in(&made->core)->type;
-  cushim_core_open_call(is_norm ? "device_nrm2" : "device_dot", false);
+  cushim_core_open_call(is_norm ? "device_nrm2" : "device_dot", FAILURE_RETURNS);
   if (cushim_core_store(NULL, result, &made->core) == CUSHIM_SUCCESS)
     cushim_core_set_constant(&made->core, result.type, wide_read(result.type, &value));
 }

@@ -85,7 +85,7 @@ cushim_status formula_store(const cushim_handle *handle, array x, const formula 
 
 CUSHIM_API void cushim_f_fetch(descriptor left, const formula *right) {
   lattice section;
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(formula_store(NULL, decode_array(left, &section), right));
 }
 
@@ -93,7 +93,7 @@ static wide_number fetch_or_stop(const char *name, const formula *given, element
   scalar_value value = {0};
   array to = array_at(&value);
   to.type = type;
-  cushim_core_open_call(name, true);
+  cushim_core_open_call(name, FAILURE_STOPS);
   formula_fetch_as(NULL, to, given);
   return wide_read(type, &value);
 }
@@ -105,7 +105,7 @@ CUSHIM_API int cushim_f_evaluate(const formula *given, descriptor parts) {
 }
 
 CUSHIM_API double cushim_f_real_value(const formula *given) {
-  cushim_core_open_call("to_host", true);
+  cushim_core_open_call("to_host", FAILURE_STOPS);
   if (type_is_complex(type_of_formula(given)))
     stop_unless(
         FAIL(CUSHIM_INVALID_VALUE, "the expression is complex; assign it to a complex variable"));
@@ -119,7 +119,7 @@ typedef enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 } relati
 CUSHIM_API int cushim_f_compare(const int *accepted, const formula *first, const formula *second) {
   const element_type a_type = type_of_formula(first), b_type = type_of_formula(second);
   const bool has_order = !(*accepted & LESS) != !(*accepted & GREATER);
-  cushim_core_open_call("a comparison", true);
+  cushim_core_open_call("a comparison", FAILURE_STOPS);
   if (has_order && (type_is_complex(a_type) || type_is_complex(b_type)))
     stop_unless(FAIL(CUSHIM_INVALID_VALUE, "complex numbers have no order; compare their abs"));
   const wide_number a = fetch_or_stop("a comparison", first, TYPE_C8);

@@ -15,7 +15,7 @@ static cushim_status require_declared_type(const shaped *given, int declared) {
 }
 
 static void fill_with_bytes(array all, const void *value) {
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   cushim_stream stream = cushim_core_stream_of(NULL);
   cushim_core_fill(all, value, all.element_bytes, all.bytes / all.element_bytes, &stream);
 }
@@ -30,7 +30,7 @@ static void upload_real_parts(array to, array from) {
 
 CUSHIM_API void cushim_f_object_upload(int type, int source_type, object *left, descriptor right) {
   shaped from;
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(require_shaped(&from, "the right side", right));
   stop_unless(require_declared_type(&from, source_type));
   cushim_core_close_call();
@@ -51,7 +51,7 @@ CUSHIM_API void cushim_f_object_download(descriptor left, const object *right) {
       block_look_up(right ? cushim_f_record_of(right, false) : NULL, &source, &device));
   shaped to, from = {"the right side", .shape.rank = source.rank};
   for (int axis = 0; axis < source.rank; axis++) from.shape.extents[axis] = source.extents[axis];
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(require_shaped(&to, "the left side", left));
   stop_unless(require_declared_type(&to, source.type));
   stop_unless(require_same_shape(&to, &from));
@@ -67,7 +67,7 @@ static void fill_with_formula(array all, const formula *value) {
   if (all.type == TYPE_INTEGER || formula_is_constant(value)) {
     array first = local_result(&number, size);
     first.type = all.type;
-    cushim_core_open_call(assignment_name, true);
+    cushim_core_open_call(assignment_name, FAILURE_STOPS);
     stop_unless(formula_fetch_as(NULL, first, value));
     fill_with_bytes(all, &number);
   } else if (all.bytes > 0) {
@@ -76,7 +76,7 @@ static void fill_with_formula(array all, const formula *value) {
     rest.data = (char *)all.data + size;
     rest.bytes = first.bytes = all.bytes - size;
     first.section = &repeated;
-    cushim_core_open_call(assignment_name, true);
+    cushim_core_open_call(assignment_name, FAILURE_STOPS);
     stop_unless(formula_store(NULL, all, value));
     assign_transfer(rest, first);
   } else {
@@ -90,7 +90,7 @@ CUSHIM_API void cushim_f_object_fill(object *left, const formula *right) {
   const record_state state =
       block_look_up(left ? cushim_f_record_of(left, false) : NULL, &wanted, &device);
   if (state == RECORD_EMPTY || state == RECORD_OUTDATED) {
-    cushim_core_open_call(assignment_name, true);
+    cushim_core_open_call(assignment_name, FAILURE_STOPS);
     stop_unless(FAIL(CUSHIM_INVALID_VALUE, "the left side %s",
                      state == RECORD_EMPTY ? "has no size yet; call its allocate first"
                                            : OUTDATED_COPY_TEXT));

@@ -15,19 +15,19 @@ void stop_unless(cushim_status status) {
 
 void require_readable(record_state state) {
   if (state == RECORD_OWNER || state == RECORD_DUPLICATE) return;
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(FAIL(CUSHIM_INVALID_VALUE, "the right side %s",
                    state == RECORD_EMPTY ? "is not allocated; assign to it or allocate it first"
                                          : OUTDATED_COPY_TEXT));
 }
 
 void assign_transfer(array to, array from) {
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   cushim_core_transfer_whole(to, from, cushim_core_stream_of(NULL));
 }
 
 static void take_or_stop(object_record *wanted, int device) {
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(block_take(wanted, record_bytes(wanted), device));
 }
 
@@ -94,7 +94,7 @@ descriptor object_descriptor(c_descriptor *made, const object *used, bool writes
 /* A defined assignment does not allocate its left side, as an intrinsic one does. */
 static object_record *record_of_left_side(object *left) {
   if (left) return cushim_f_record_of(left, true);
-  cushim_core_open_call(assignment_name, true);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
   stop_unless(FAIL(
       CUSHIM_INVALID_VALUE,
       "the left side is an allocatable or a pointer that is not allocated; allocate it first"));
@@ -184,7 +184,7 @@ CUSHIM_API void cushim_f_object_allocate(object *allocated, const int *type, con
 static object_record use_for_pointer(const char *name, const object *used, bool may_be_empty) {
   object_record seen;
   const record_state state = object_use(used, true, &seen, NULL);
-  cushim_core_open_call(name, true);
+  cushim_core_open_call(name, FAILURE_STOPS);
   if (state == RECORD_OUTDATED)
     stop_unless(FAIL(CUSHIM_INVALID_VALUE, "the object %s", OUTDATED_COPY_TEXT));
   if (state == RECORD_EMPTY && !may_be_empty)

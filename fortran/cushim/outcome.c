@@ -7,7 +7,7 @@
 void outcome_open(const char *name, descriptor stat) {
   lattice section;
   const bool usable = stat && stat->rank == 0 && decode_array(stat, &section).type == TYPE_INTEGER;
-  cushim_core_open_call(name, !usable);
+  cushim_core_open_call(name, usable ? FAILURE_RETURNS : FAILURE_STOPS);
   if (stat) check_integer_output("stat", stat);
 }
 

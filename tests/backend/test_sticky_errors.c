@@ -13,7 +13,7 @@ int main(void) {
   silence_errors();
   for (int i = 0; i < COUNT(sticky); i++) {
     testing("error %d", sticky[i]);
-    cushim_core_open_call("cublasDscal", false);
+    cushim_core_open_call("cublasDscal", FAILURE_RETURNS);
     REFUSED(CUSHIM_DEVICE_ERROR, call_leave(cuda_status(sticky[i])), "earlier work", "restart");
   }
 }
