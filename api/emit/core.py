@@ -298,8 +298,20 @@ def core_function(family: Family) -> str:
     return c.function(f"cushim_status cushim_core_{family.name}", c.core_parameters(family), [*body, "return status;"])
 
 
+def command_function(family: Family) -> str:
+    scalars = [f"args->{item.name}" for item in family.data if isinstance(item, Scalar)]
+    if family.operands:
+        x, y = family.operands[0], family.operands[-1]
+        values = ["target", f"COMMAND_{family.name.upper()}", c.in_args(family, f"n, &{x.name}, {x.step}")]
+        values += [c.in_args(family, f"&{y.name}, {y.step}"), *[*(f"&{name}" for name in scalars), "NULL", "NULL"][:2]]
+        body = c.call("return command_on_vectors", values, ";")
+    else:
+        body = f"return command_givens(target, (void *[MAX_SCALARS]){{{'.data, '.join(scalars)}.data}});"
+    return c.function(f"cushim_status command_{family.name}", c.backend_parameters(family), [body])
+
+
 def core_source(families: list[Family]) -> str:
-    parts = []
+    parts = [command_function(family) for family in families if family.as_command]
     for family in families:
         if "core" not in family.by_hand:
             parts.append(run_function(family))

@@ -16,124 +16,42 @@ static command_vector vector_of(const blas_target *target, const array *x, int64
   return (command_vector){(void *)((uintptr_t)x->data + skipped), inc};
 }
 
-static command on_vectors(command_kind kind, const blas_target *target, int64_t n, const array *x,
-                          int64_t incx, const array *y, int64_t incy) {
-  return (command){.kind = kind,
-                   .type = target->type,
-                   .scalars_on_device = target->scalars_on_device,
-                   .n = n,
-                   .x = vector_of(target, x, incx, n),
-                   .y = vector_of(target, y, incy, n)};
-}
-
-#define ON_X(kind) on_vectors(kind, target, args->n, &args->x, args->incx, &args->x, args->incx)
-#define ON_X_AND_Y(kind)                                                                           \
-  on_vectors(kind, target, args->n, &args->x, args->incx, &args->y, args->incy)
-
-/* A host scalar is in a scalar_value, so more than its own bytes may be read. */
-static cushim_status with_scalars(const blas_target *target, command job, const array *first,
-                                  const array *second) {
-  if (job.scalars_on_device) {
+cushim_status command_on_vectors(const blas_target *target, command_kind kind, int64_t n,
+                                 const array *x, int64_t incx, const array *y, int64_t incy,
+                                 const array *first, const array *second) {
+  command job = {.kind = kind,
+                 .type = target->type,
+                 .scalars_on_device = target->scalars_on_device,
+                 .n = n,
+                 .x = vector_of(target, x, incx, n),
+                 .y = vector_of(target, y, incy, n)};
+  if (!first) {
+    job.result = target->result;
+  } else if (job.scalars_on_device) {
     job.addresses[0] = first->data;
     job.addresses[1] = second ? second->data : NULL;
   } else {
+    /* A host scalar is in a scalar_value, so more than its own bytes may be read. */
     job.values = *(const scalar_value *)first->data;
     if (second) memcpy(job.values.bytes + SCALAR_BYTES, second->data, SCALAR_BYTES);
   }
   return submit(target, &job);
 }
 
-static cushim_status with_result(const blas_target *target, command job) {
-  job.result = target->result;
-  return submit(target, &job);
-}
-
-cushim_status command_axpy(const blas_target *target, const axpy_args *args) {
-  return with_scalars(target, ON_X_AND_Y(COMMAND_AXPY), &args->alpha, NULL);
-}
-
-cushim_status command_scal(const blas_target *target, const scal_args *args) {
-  return with_scalars(target, ON_X(COMMAND_SCAL), &args->alpha, NULL);
-}
-
-cushim_status command_real_scal(const blas_target *target, const real_scal_args *args) {
-  return with_scalars(target, ON_X(COMMAND_REAL_SCAL), &args->alpha, NULL);
-}
-
-cushim_status command_copy(const blas_target *target, const copy_args *args) {
-  const command job = ON_X_AND_Y(COMMAND_COPY);
-  return submit(target, &job);
-}
-
-cushim_status command_swap(const blas_target *target, const swap_args *args) {
-  const command job = ON_X_AND_Y(COMMAND_SWAP);
-  return submit(target, &job);
-}
-
-cushim_status command_real_rot(const blas_target *target, const real_rot_args *args) {
-  return with_scalars(target, ON_X_AND_Y(COMMAND_REAL_ROT), &args->c, &args->s);
-}
-
-cushim_status command_complex_rot(const blas_target *target, const complex_rot_args *args) {
-  return with_scalars(target, ON_X_AND_Y(COMMAND_COMPLEX_ROT), &args->c, &args->s);
-}
-
-cushim_status command_rotm(const blas_target *target, const rotm_args *args) {
-  return with_scalars(target, ON_X_AND_Y(COMMAND_ROTM), &args->param, NULL);
-}
-
-cushim_status command_dot(const blas_target *target, const dot_args *args) {
-  return with_result(target, ON_X_AND_Y(COMMAND_DOT));
-}
-
-cushim_status command_dotc(const blas_target *target, const dotc_args *args) {
-  return with_result(target, ON_X_AND_Y(COMMAND_DOTC));
-}
-
-cushim_status command_nrm2(const blas_target *target, const nrm2_args *args) {
-  return with_result(target, ON_X(COMMAND_NRM2));
-}
-
-cushim_status command_asum(const blas_target *target, const asum_args *args) {
-  return with_result(target, ON_X(COMMAND_ASUM));
-}
-
-cushim_status command_iamax(const blas_target *target, const iamax_args *args) {
-  return with_result(target, ON_X(COMMAND_IAMAX));
-}
-
-cushim_status command_iamin(const blas_target *target, const iamin_args *args) {
-  return with_result(target, ON_X(COMMAND_IAMIN));
-}
-
 cushim_status command_evaluate(const blas_target *target) {
-  return with_result(target, (command){.kind = COMMAND_EVALUATE});
+  return submit(target, &(command){.kind = COMMAND_EVALUATE, .result = target->result});
 }
 
-static cushim_status construct(const blas_target *target, givens rotation) {
+cushim_status command_givens(const blas_target *target, void *const scalars[MAX_SCALARS]) {
   if (!target->scalars_on_device) {
+    givens rotation = {target->type};
+    memcpy(rotation.scalars, scalars, sizeof rotation.scalars);
     givens_construct(&rotation);
     return CUSHIM_SUCCESS;
   }
-  command job = {.kind = COMMAND_GIVENS, .type = rotation.type};
-  memcpy(job.addresses, rotation.scalars, sizeof job.addresses);
+  command job = {.kind = COMMAND_GIVENS, .type = target->type};
+  memcpy(job.addresses, scalars, sizeof job.addresses);
   return submit(target, &job);
-}
-
-cushim_status command_real_rotg(const blas_target *target, const real_rotg_args *args) {
-  return construct(
-      target, (givens){target->type, {args->a.data, args->b.data, args->c.data, args->s.data}});
-}
-
-cushim_status command_complex_rotg(const blas_target *target, const complex_rotg_args *args) {
-  return construct(
-      target, (givens){target->type, {args->a.data, args->b.data, args->c.data, args->s.data}});
-}
-
-cushim_status command_rotmg(const blas_target *target, const rotmg_args *args) {
-  return construct(target, (givens){target->type,
-                                    {args->d1.data, args->d2.data, args->x1.data, args->y1.data,
-                                     args->param.data}});
 }
 
 /* Elements are only moved, so any type of their width will do. */

@@ -60,6 +60,13 @@ static inline HOST_AND_DEVICE const program *program_of(const command *listed) {
   return (const program *)(listed + 1);
 }
 
+/* The generated command_ function of each Level 1 family calls one of these two. `first` and
+ * `second` are its scalars, or NULL. */
+cushim_status command_on_vectors(const blas_target *target, command_kind kind, int64_t n,
+                                 const array *x, int64_t incx, const array *y, int64_t incy,
+                                 const array *first, const array *second);
+cushim_status command_givens(const blas_target *target, void *const scalars[MAX_SCALARS]);
+
 /* A back end puts this in its table, with the command_ functions of blas_families.h. */
 cushim_status command_evaluate(const blas_target *target);
 
