@@ -16,6 +16,7 @@ import emit.objects
 import emit.operators
 import emit.reference
 import emit.runtime
+import emit.transfers
 from emit import fortran_text
 from table import FAMILIES
 from table.bindings import BASE_MODULES
@@ -36,6 +37,8 @@ def outputs(for_gfortran: bool) -> dict[str, str]:
         "routines.md": emit.reference.reference(FAMILIES),
         "fortran_runtime.f90": emit.runtime.interfaces(LIBRARIES),
         "fortran_runtime_glue.c": emit.runtime.glue(LIBRARIES),
+        "transfers.c": emit.transfers.c_api(),
+        "fortran_transfers_glue.c": emit.transfers.glue(),
         "runtime.md": emit.runtime.reference(LIBRARIES),
     }
     modules = {

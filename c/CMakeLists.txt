@@ -1,6 +1,6 @@
 file(GLOB core_sources CONFIGURE_DEPENDS */*.c)
 list(FILTER core_sources EXCLUDE REGEX "/(cpu|cuda)/[^/]*$|/choose_backend.c$")
-add_library(cushim_core OBJECT ${core_sources} ${generated}/blas_families.c)
+add_library(cushim_core OBJECT ${core_sources} ${generated}/blas_families.c ${generated}/transfers.c)
 target_link_libraries(cushim_core PUBLIC cushim_internal)
 target_compile_definitions(cushim_core PRIVATE CUSHIM_VERSION="${PROJECT_VERSION}")
 add_library(cushim_choice OBJECT backend/choose_backend.c)

@@ -7,7 +7,7 @@ set(generated_files
     include/cushim_blas.h blas_families.h blas_families.c cuda_blas.h cuda_blas.c cpu_blas.h
     cpu_blas.c fortran_blas.f90 fortran_blas_glue.c fortran_memory.f90
     fortran_memory_glue.c fortran_objects.f90 fortran_objects_glue.c routines.md fortran_base.f90
-    fortran_runtime.f90 fortran_runtime_glue.c runtime.md
+    fortran_runtime.f90 fortran_runtime_glue.c runtime.md transfers.c fortran_transfers_glue.c
     gfortran_base.c gfortran_blas.c gfortran_memory.c gfortran_objects.c
     host_blas_routines.h host_blas_module.c keep-blas.txt)
 list(TRANSFORM generated_files PREPEND ${generated}/)

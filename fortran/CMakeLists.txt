@@ -16,7 +16,7 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
 else()
   list(FILTER sources EXCLUDE REGEX "/gfortran_[^/]*$")
 endif()
-add_library(cushim_modules OBJECT ${sources} ${generated}/fortran_base.f90
+add_library(cushim_modules OBJECT ${sources} ${generated}/fortran_base.f90 ${generated}/fortran_transfers_glue.c
   ${generated}/fortran_blas.f90 ${generated}/fortran_blas_glue.c
   ${generated}/fortran_runtime.f90 ${generated}/fortran_runtime_glue.c
   ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c

@@ -18,19 +18,23 @@ def module(name: str, uses: list[str], bindings: list[Binding]) -> Module:
     return Module(name, uses, [item.name for item in bindings], bindings)
 
 
-def transfers() -> list[Binding]:
-    shapes = {
-        "Vector": {"n": READ, "elemSize": READ, "x": READ, "incx": READ, "y": NO_INTENT, "incy": READ},
-        "Matrix": {"rows": READ, "cols": READ, "elemSize": READ, "a": READ, "lda": READ, "b": NO_INTENT, "ldb": READ},
-    }
-    stream = {"stream": "integer(cuda_stream_kind), value, intent(in) :: {}"}
-    bindings = []
-    for verb in ("Set", "Get"):
-        for shape, dummies in shapes.items():
-            name, symbol = f"cublas{verb}{shape}", f"cushim_f_{verb}_{shape}".lower()
-            bindings.append(Binding(name, symbol, dummies, CODE))
-            bindings.append(Binding(f"{name}Async", f"{symbol}_async", {**dummies, **stream}, CODE))
-    return bindings
+SHAPES = {
+    "Vector": {"n": READ, "elemSize": READ, "x": READ, "incx": READ, "y": NO_INTENT, "incy": READ},
+    "Matrix": {"rows": READ, "cols": READ, "elemSize": READ, "a": READ, "lda": READ, "b": NO_INTENT, "ldb": READ},
+}
+STREAM = {"stream": "integer(cuda_stream_kind), value, intent(in) :: {}"}
+
+
+class Transfer:
+    def __init__(self, verb: str, shape: str, is_async: bool) -> None:
+        self.verb, self.shape, self.is_async = verb, shape, is_async
+        self.name = f"cublas{verb}{shape}{'Async' if is_async else ''}"
+        self.arrays = ("x", "y") if shape == "Vector" else ("a", "b")
+        symbol = f"cushim_f_{verb}_{shape}{'_async' if is_async else ''}".lower()
+        self.binding = Binding(self.name, symbol, SHAPES[shape] | (STREAM if is_async else {}), CODE)
+
+
+TRANSFERS = [Transfer(verb, shape, later) for verb in ("Set", "Get") for shape in SHAPES for later in (False, True)]
 
 
 def call(name: str, dummies: dict[str, str]) -> Binding:
@@ -85,7 +89,7 @@ BASE_MODULES = [
         "cushim_cublas_arrays",
         [USE_TYPES],
         [
-            *transfers(),
+            *(transfer.binding for transfer in TRANSFERS),
             Binding(
                 "cublasSetWorkspace",
                 "cushim_f_set_workspace",
