@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from model import Family, Kind, Length, Origin, Result, Scalar, Vector, named, routines
+from model import BY_LETTER, Family, Kind, Length, Origin, Result, Routine, Scalar, Vector, named, routines
 from table.terms import ALPHA, CPU, UPDATE, WRITE
 
 REAL, INDEX = Kind.REAL, Kind.INDEX
@@ -11,56 +11,28 @@ NEW_X, NEW_Y = Vector("x", UPDATE), Vector("y", UPDATE)
 EMPTY = "n <= 0"
 EMPTY_OR_BACKWARD = "n <= 0 || incx <= 0"
 
+
+def reduction(name: str, summary: str, members: list[Routine], kind: Kind, idle: str = EMPTY) -> Family:
+    vectors = [X, Y] if kind is Kind.ELEMENT else [X]
+    origin = Origin.KIN if name == "iamin" else Origin.BLAS
+    return Family(name, summary, members, [N, *vectors, Result("result", kind=kind)], origin, idle, by_hand=CPU)
+
+
+def position(extreme: str, adjective: str) -> Family:
+    members = [Routine(f"I{letter.lower()}{extreme}", BY_LETTER[letter]) for letter in "SDCZ"]
+    summary = f"The position, from 1, of the first element with the {adjective} |re| + |im|."
+    return reduction(f"i{extreme}", summary, members, INDEX, EMPTY_OR_BACKWARD)
+
+
+NORMS = named(S="Snrm2", D="Dnrm2", C="Scnrm2", Z="Dznrm2")
+ABSOLUTE_SUMS = named(S="Sasum", D="Dasum", C="Scasum", Z="Dzasum")
 OPERATIONS = [
-    Family(
-        "dot",
-        "The sum of x(i)*y(i).",
-        named(S="Sdot", D="Ddot", C="Cdotu", Z="Zdotu"),
-        [N, X, Y, Result("result")],
-        idle=EMPTY,
-        by_hand=CPU,
-    ),
-    Family(
-        "dotc",
-        "The sum of conjg(x(i))*y(i).",
-        routines("dotc", "CZ"),
-        [N, X, Y, Result("result")],
-        idle=EMPTY,
-        by_hand=CPU,
-    ),
-    Family(
-        "nrm2",
-        "The Euclidean norm of x, safe from overflow and underflow.",
-        named(S="Snrm2", D="Dnrm2", C="Scnrm2", Z="Dznrm2"),
-        [N, X, Result("result", kind=REAL)],
-        idle=EMPTY,
-        by_hand=CPU,
-    ),
-    Family(
-        "asum",
-        "The sum of |re| + |im| over x.",
-        named(S="Sasum", D="Dasum", C="Scasum", Z="Dzasum"),
-        [N, X, Result("result", kind=REAL)],
-        idle=EMPTY_OR_BACKWARD,
-        by_hand=CPU,
-    ),
-    Family(
-        "iamax",
-        "The position, from 1, of the first element with the largest |re| + |im|.",
-        named(S="Isamax", D="Idamax", C="Icamax", Z="Izamax"),
-        [N, X, Result("result", kind=INDEX)],
-        idle=EMPTY_OR_BACKWARD,
-        by_hand=CPU,
-    ),
-    Family(
-        "iamin",
-        "The position, from 1, of the first element with the smallest |re| + |im|.",
-        named(S="Isamin", D="Idamin", C="Icamin", Z="Izamin"),
-        [N, X, Result("result", kind=INDEX)],
-        Origin.KIN,
-        idle=EMPTY_OR_BACKWARD,
-        by_hand=CPU,
-    ),
+    reduction("dot", "The sum of x(i)*y(i).", named(S="Sdot", D="Ddot", C="Cdotu", Z="Zdotu"), Kind.ELEMENT),
+    reduction("dotc", "The sum of conjg(x(i))*y(i).", routines("dotc", "CZ"), Kind.ELEMENT),
+    reduction("nrm2", "The Euclidean norm of x, safe from overflow and underflow.", NORMS, REAL),
+    reduction("asum", "The sum of |re| + |im| over x.", ABSOLUTE_SUMS, REAL, EMPTY_OR_BACKWARD),
+    position("amax", "largest"),
+    position("amin", "smallest"),
     Family(
         "axpy",
         "y = alpha*x + y.",

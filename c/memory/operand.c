@@ -1,6 +1,6 @@
 #include "memory/operand.h"
 
-#include "backend/startup.h"
+#include "backend/context.h"
 #include "base/address.h"
 #include "base/error.h"
 #include "order/capture.h"
@@ -208,9 +208,11 @@ cushim_status operand_check_reach(const operand *checked, const context *home) {
           "%s = %p is ordinary host memory, which the GPU cannot address; allocate it with "
           "cudaMalloc and copy the data there",
           checked->name, (void *)checked->access.region.start);
-  REQUIRE_OR(CUSHIM_INVALID_DEVICE,
-             where->kind != MEMORY_DEVICE || where->device == home->device ||
-                 backend->reaches_peer(where->base),
+  if (where->kind != MEMORY_DEVICE || where->device == home->device) return CUSHIM_SUCCESS;
+  void *previous = context_enter(home);
+  const bool is_reached = backend->reaches_peer(where->base);
+  context_leave(home, previous);
+  REQUIRE_OR(CUSHIM_INVALID_DEVICE, is_reached,
              "%s is on device %d, but the call runs on device %d, which has no peer access to it; "
              "use a handle and stream of device %d",
              checked->name, where->device, home->device, where->device);

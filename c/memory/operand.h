@@ -31,7 +31,7 @@ cushim_status check_leading_dimension(const char *name, int64_t ld, int64_t rows
 cushim_status operand_check(operand *checked, const array *data, const extent *asked, bool writes,
                             shortcut allowed);
 
-/* Refuses memory that kernels of the current context, `home`, cannot address. */
+/* Refuses memory that kernels of the context `home` cannot address. */
 cushim_status operand_check_reach(const operand *checked, const context *home);
 
 /* For an operand that passed operand_check. A vector keeps one axis, a matrix two, and a batch has

@@ -4,6 +4,7 @@
 #include "runtime/external_access.h"
 
 #include "backend/api_call.h"
+#include "backend/startup.h"
 #include "group/operation.h"
 #include "memory/operand.h"
 #include "runtime/handle.h"

@@ -94,21 +94,23 @@ static cushim_status check_workspace(const array *workspace, int64_t bytes, cons
   REQUIRE(checked.pointer.kind != MEMORY_PAGEABLE,
           "workspace = %p is ordinary host memory; allocate it with cudaMalloc", workspace->data);
   *access = checked.access;
-  void *previous = context_enter(home);
-  const cushim_status status = operand_check_reach(&checked, home);
-  context_leave(home, previous);
-  return status;
+  return operand_check_reach(&checked, home);
+}
+
+/* A NULL allocation stands for any. */
+static cushim_status drop_workspace(const handle_view *view, const void *allocation) {
+  vendor_settings settings = begin_change(view);
+  const bool drops = settings.has_workspace &&
+                     (!allocation || view->shared_settings->workspace.allocation == allocation);
+  settings.has_workspace = false;
+  if (drops) return commit(view, &settings);
+  spinlock_unlock(&view->shared_settings->lock);
+  return CUSHIM_SUCCESS;
 }
 
 static void drop_workspace_in(const handle_view *view, const void *allocation) {
-  if (!view->shared_settings->changed || context_has_ended(view->context)) return;
-  vendor_settings settings = begin_change(view);
-  if (settings.has_workspace && view->shared_settings->workspace.allocation == allocation) {
-    settings.has_workspace = false;
-    commit(view, &settings);
-  } else {
-    spinlock_unlock(&view->shared_settings->lock);
-  }
+  if (view->shared_settings->changed && !context_has_ended(view->context))
+    drop_workspace(view, allocation);
 }
 
 /* No handle keeps a workspace in memory that is being freed. */
@@ -175,13 +177,7 @@ cushim_status handle_settings_follow_pointer_mode(cushim_handle handle) {
 cushim_status handle_settings_follow_stream(cushim_handle handle) {
   handle_view view;
   TRY(handle_view_of(&handle, &view));
-  vendor_settings settings = begin_change(&view);
-  if (settings.has_workspace) {
-    settings.has_workspace = false;
-    TRY(commit(&view, &settings));
-  } else {
-    spinlock_unlock(&view.shared_settings->lock);
-  }
+  TRY(drop_workspace(&view, NULL));
   return handle_settings_follow_pointer_mode(handle);
 }
 
