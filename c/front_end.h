@@ -16,6 +16,7 @@
 #include "cpu/host_blas.h"
 #include "expr/expression.h"
 #include "memory/pool.h"
+#include "order/capture.h"
 #include "runtime/external_access.h"
 #include "runtime/handle.h"
 #include "runtime/host_call.h"

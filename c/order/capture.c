@@ -25,7 +25,7 @@ typedef struct known_capture {
   atomic_bool graph_is_gone;
   capture_span span;
   tracker calls;
-  used_memory used;
+  used_memory used, written;
   capture_branch *branches;
   struct known_capture *next;
 } known_capture;
@@ -42,6 +42,8 @@ static _Atomic uint64_t captured_calls;
 
 /* This counts the known captures whose memory has been freed. At 0, a launch skips its check. */
 static atomic_int stale_captures;
+
+struct write_listeners cushim_core_write_listeners;
 
 uint64_t capture_clock(void) { return captured_calls; }
 bool capture_is_open(void) { return open_captures > 0; }
@@ -153,6 +155,7 @@ static bool recycle(known_capture *capture) {
   }
   stale_captures -= capture->used.freed != NULL;
   used_memory_clear(&capture->used);
+  used_memory_clear(&capture->written);
   tracker_release(&capture->calls);
   free(capture);
   return freed;
@@ -248,6 +251,15 @@ cushim_status capture_leave(stream *queue, cushim_status status) {
   return status == CUSHIM_SUCCESS ? recorded : status;
 }
 
+void capture_announce_writes(uint64_t id) {
+  if (!cushim_core_write_listeners.by_graph) return;
+  pthread_mutex_lock(&lock);
+  for (const known_capture *capture = known; capture; capture = capture->next)
+    for (int64_t i = 0; capture->id == id && i < capture->written.count; i++)
+      cushim_core_write_listeners.by_graph(capture->written.addresses[i]);
+  pthread_mutex_unlock(&lock);
+}
+
 cushim_status capture_begin(stream *queue, int mode) {
   uint64_t capture = 0;
   TRY(backend->graphs->begin_capture(queue->native, mode));
@@ -268,7 +280,10 @@ cushim_status capture_add_call(stream *queue, const memory_access *accesses, int
   capture_branch *branch = queue->branch;
   dependencies waits;
   branch->capture->span.until = ++captured_calls;
-  for (int i = 0; i < count; i++) TRY(capture_note_use(queue, accesses[i].allocation));
+  for (int i = 0; i < count; i++) {
+    TRY(capture_note_use(queue, accesses[i].allocation));
+    if (accesses[i].writes) TRY(used_memory_add(&branch->capture->written, accesses[i].allocation));
+  }
   REQUIRE_OR(CUSHIM_OUT_OF_MEMORY,
              tracker_add_call(&branch->capture->calls, &branch->timeline, accesses, count, &waits),
              "the host is out of memory");

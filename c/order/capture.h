@@ -18,6 +18,12 @@ typedef struct event_cover {
 cushim_status capture_of(const stream *queue, uint64_t *capture);
 bool capture_bars_legacy_stream(void);
 
+/* A front end may ask to hear of each allocation that a call, or a graph's launch, will write. */
+typedef void write_listener(const void *allocation);
+CUSHIM_API extern struct write_listeners {
+  write_listener *_Atomic by_call, *_Atomic by_graph;
+} cushim_core_write_listeners;
+
 /* The clock counts the calls of all captures. A span holds those after `from`, up to `until`. */
 typedef struct capture_span {
   uint64_t from, until;
@@ -32,6 +38,8 @@ pointer_info capture_locate(const void *address);
 /* A graph cannot be launched once memory that its calls use has been freed. */
 void capture_note_freed(const pointer_info *whole);
 cushim_status capture_require_memory(uint64_t capture);
+/* Tells the `by_graph` listener of each allocation that the capture's calls write. */
+void capture_announce_writes(uint64_t capture);
 /* Frees the temporaries of graphs that are gone, and returns whether there were any. */
 bool capture_free_unused(void);
 /* Whether cushim has begun a capture and not ended it. */

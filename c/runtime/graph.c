@@ -180,6 +180,7 @@ static cushim_status launch(cushim_graph_exec exec, cushim_stream native) {
   TRY(stream_find(native, instance->pooled.context, &queue));
   if (queue->context != instance->pooled.context)
     TRY(context_require_alive(instance->pooled.context));
+  capture_announce_writes(instance->capture);
   /* A graph may hold other code's work, so what it touches is not known. */
   operation work = {queue, NULL, TOUCHES_ANYTHING};
   TRY(operation_begin(&work));

@@ -16,7 +16,7 @@ enum { MOST_KEPT = 4096 };
 typedef struct block {
   void *memory;
   int device, holds;
-  const object_record *owner; /* NULL once the block has ended */
+  object_record *owner; /* NULL once the block has ended */
   uint64_t serial, version;
   LIST_ENTRY(block) by_memory, by_owner;
   struct block *next_ended;
@@ -81,6 +81,22 @@ bool block_use(object_record *record, bool writes, object_record *seen, block_ho
   if (owns) *seen = *record;
   spinlock_unlock(&blocks.lock);
   return owns;
+}
+
+/* A pointer or a graph writes a block without its record. The owner is compared first, since a
+ * stale pointer may lead to a block whose record the compiler has freed unfinalised. */
+static void outdate_duplicates(const void *memory) {
+  spinlock_lock(&blocks.lock);
+  block *found = find_by_memory(memory);
+  if (found && found->owner && found->owner->memory == memory &&
+      found->owner->version == found->version)
+    found->version = found->owner->version = ++blocks.versions;
+  spinlock_unlock(&blocks.lock);
+}
+
+void block_watch_pointers(void) {
+  if (!cushim_core_write_listeners.by_call)
+    cushim_core_write_listeners.by_call = outdate_duplicates;
 }
 
 /* The block must already be out of both tables. */
@@ -167,6 +183,8 @@ cushim_status block_take(object_record *fresh, int64_t bytes, int device) {
   }
   cushim_core_close_call();
   fault_watch(taken->memory, larger(bytes, 1));
+  if (!cushim_core_write_listeners.by_graph)
+    cushim_core_write_listeners.by_graph = outdate_duplicates;
   fresh->memory = taken->memory;
   taken->device = device;
   spinlock_lock(&blocks.lock);

@@ -26,6 +26,9 @@ record_state block_look_up(const object_record *record, object_record *seen, int
  * its duplicates, and `hold` begins unless it is NULL. */
 bool block_use(object_record *record, bool writes, object_record *seen, block_hold *hold);
 
+/* From now on, any call that writes a block outdates its duplicates. */
+void block_watch_pointers(void);
+
 /* Takes a block from the pool of `device`, which may be CURRENT_DEVICE, and sets `fresh->memory`.
  * A success also closes the open call. */
 cushim_status block_take(object_record *fresh, int64_t bytes, int device);

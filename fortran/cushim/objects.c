@@ -184,6 +184,7 @@ CUSHIM_API void cushim_f_object_allocate(object *allocated, const int *type, con
 static object_record use_for_pointer(const char *name, const object *used, bool may_be_empty) {
   object_record seen;
   const record_state state = object_use(used, true, &seen, NULL);
+  block_watch_pointers();
   cushim_core_open_call(name, FAILURE_STOPS);
   if (state == RECORD_OUTDATED)
     stop_unless(FAIL(CUSHIM_INVALID_VALUE, "the object %s", OUTDATED_COPY_TEXT));

@@ -333,7 +333,23 @@ contains
     end do
     call check(same(value_of(newer), 89.0_real64), "Fibonacci by replay")
     call check(holds(saved%x, 512*counting(3)), "a copy of a containing type by replay")
+    call replay_beside_a_copy(now%x, exec, stream)
   end subroutine in_a_graph
+
+  !> gfortran makes this copy without cushim. It must never show what the graph writes afterwards.
+  subroutine replay_beside_a_copy(x, exec, stream)
+    type(device_vector_r8), intent(inout) :: x
+    type(cudaGraphExec), intent(in) :: exec
+    integer(cuda_stream_kind), intent(in) :: stream
+    type(device_vector_r8) :: seen
+    integer :: stat
+    seen = counting(3)
+    !$omp parallel firstprivate(x) num_threads(1)
+    call ok(cudaGraphLaunch(exec, stream))
+    call cushim_copy(x, seen, stat=stat)
+    !$omp end parallel
+    if (stat == 0) call check(holds(seen, 1024*counting(3)), "a copy from before a replay")
+  end subroutine replay_beside_a_copy
 end module object_cases
 
 program test_assignment

@@ -24,6 +24,8 @@ CHANGING_THE_ORIGINAL = {1, 3, 5}
 WITHOUT_HOOK = (
     ["firstprivate"] if compiler == "GNU" else ["source", "source of a container", "source of a list", "value"]
 )
+WITHOUT_HOOK += [] if compiler == "GNU" else ["pointer written before source"]
+ALREADY_CHANGED = ["pointer held over firstprivate" if compiler == "GNU" else "pointer held over source"]
 # The original has gone when it is read. gfortran reads a freed plain allocatable there too, which not every
 # allocator shows.
 WITHOUT_ORIGINAL = (
@@ -35,7 +37,7 @@ WITHOUT_ORIGINAL = (
 
 def may_be_refused(way, use):
     name = NAMES[way - 1]
-    return name in WITHOUT_ORIGINAL or (name in WITHOUT_HOOK and use in CHANGING_THE_ORIGINAL)
+    return name in WITHOUT_ORIGINAL + ALREADY_CHANGED or (name in WITHOUT_HOOK and use in CHANGING_THE_ORIGINAL)
 
 
 def run(executable, cells, thread_count):

@@ -1,5 +1,7 @@
 # Device objects.
-cushim_test(objects/test_assignment.f90 LINK fortran_checks ENVIRONMENT CUSHIM_CPU_DEVICES=2)
+find_package(OpenMP REQUIRED COMPONENTS Fortran)
+cushim_test(objects/test_assignment.f90 LINK fortran_checks OpenMP::OpenMP_Fortran
+  ENVIRONMENT CUSHIM_CPU_DEVICES=2)
 cushim_test(objects/test_calls.f90 LINK fortran_checks)
 cushim_test(objects/test_results.f90 LINK fortran_checks)
 # It watches the device's free memory, and the host's, which ASan's quarantine would fill.
@@ -7,7 +9,6 @@ cushim_test(objects/test_flat_memory.f90 LINK fortran_checks
   ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0:detect_leaks=0)
 set_tests_properties(objects.flat_memory PROPERTIES RUN_SERIAL ON)
 
-find_package(OpenMP REQUIRED COMPONENTS Fortran)
 add_custom_command(
   OUTPUT copy_ways.f90
   COMMAND ${python} ${CMAKE_CURRENT_LIST_DIR}/ways.py copy_ways.f90
