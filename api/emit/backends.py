@@ -104,7 +104,7 @@ def cblas_body(family: Family) -> list[str]:
 
 BODIES = {"cuda": vendor_body, "cpu": cblas_body}
 INCLUDES = {
-    "cuda": ['"base/blas_option.h"', '"cuda/vendor_handle.h"', '"cuda/kernels/small_product.h"', '"cuda_blas.h"'],
+    "cuda": ['"base/blas_option.h"', '"cuda/vendor_handle.h"', '"cuda/kernels/product.h"', '"cuda_blas.h"'],
     "cpu": ['"cpu/cblas_support.h"'],
 }
 

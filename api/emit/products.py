@@ -1,4 +1,4 @@
-"""The offer of a small call to cushim's own kernel. c/cuda/kernels/small_product.h has the vocabulary."""
+"""The offer of a small call to cushim's own kernel. c/cuda/kernels/product.h has the vocabulary."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 #include "cuda/kernels/numbers.cuh"
 
 extern "C" {
-#include "cuda/kernels/small_product.h"
+#include "cuda/kernels/product.h"
 #include "cuda/vendor_handle.h"
 }
 
