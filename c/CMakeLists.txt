@@ -26,12 +26,18 @@ endif()
 if(CUSHIM_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/kernels/*.cu)
   add_library(cushim_cuda OBJECT ${cuda_sources} ${generated}/cuda_blas.c)
-  target_link_libraries(cushim_cuda PUBLIC cushim_internal CUDA::cudart CUDA::cublas)
-  target_compile_options(cushim_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>) # architectures at once
-  # Symbols of that kind could not be made local in the static library.
-  target_compile_options(cushim_cuda PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
+  # Large calls take cushim's routes only on the architecture where they were measured.
+  file(GLOB route_sources CONFIGURE_DEPENDS cuda/routes/*.c cuda/routes/*.cu)
+  add_library(cushim_routes OBJECT ${route_sources})
+  set_target_properties(cushim_routes PROPERTIES CUDA_ARCHITECTURES 90-real)
+  foreach(part cushim_cuda cushim_routes)
+    target_link_libraries(${part} PUBLIC cushim_internal CUDA::cudart CUDA::cublas)
+    target_compile_options(${part} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>) # architectures at once
+    # Symbols of that kind could not be made local in the static library.
+    target_compile_options(${part} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CXX_COMPILER_ID:GNU>>:-fno-gnu-unique>)
+  endforeach()
   target_compile_definitions(cushim_choice PRIVATE CUSHIM_WITH_CUDA)
-  list(APPEND parts cushim_cuda)
+  list(APPEND parts cushim_cuda cushim_routes)
   list(APPEND dependencies ${CUDA_cublas_LIBRARY} ${CUDA_cudart_LIBRARY} stdc++)
 endif()
 

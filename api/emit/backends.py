@@ -50,7 +50,6 @@ def vendor_body(family: Family) -> list[str]:
     values = ["handle", *map(vendor_value, family.arguments)]
     calls = {item: c.call(f"status = {item.vendor_name}{suffix}", values, ";") for item in family.routines}
     lines = [line for item in family.routines for line in undeclared_in_c(family, item, suffix, "int64_t")]
-    lines += emit.products.offer(family)
     if narrow:
         lines += narrowing_checks(family)
     if any(item.name == "computetype" for item in family.arguments):
@@ -102,9 +101,13 @@ def cblas_body(family: Family) -> list[str]:
     return [*guard, *checks, *by_precision(calls), "return CUSHIM_SUCCESS;"]
 
 
-BODIES = {"cuda": vendor_body, "cpu": cblas_body}
+def cuda_body(family: Family) -> list[str]:
+    return [*emit.products.offer(family), f"return vendor_{family.name}(target, args);"]
+
+
+BODIES = {"cuda": cuda_body, "cpu": cblas_body}
 INCLUDES = {
-    "cuda": ['"base/blas_option.h"', '"cuda/vendor_handle.h"', '"cuda/kernels/product.h"', '"cuda_blas.h"'],
+    "cuda": ['"base/blas_option.h"', '"cuda/vendor_handle.h"', '"cuda/routes/choice.h"', '"cuda_blas.h"'],
     "cpu": ['"cpu/cblas_support.h"'],
 }
 
@@ -129,8 +132,21 @@ def head(backend: str, family: Family) -> str:
     return f"cushim_status {function_name(backend, family)}"
 
 
+def generated(backend: str, families: list[Family]) -> list[Family]:
+    ours = served(backend, families)
+    return [item for item in ours if backend not in item.by_hand and function_name(backend, item).startswith(backend)]
+
+
+def vendor_calls(backend: str, families: list[Family]) -> dict[str, Family]:
+    """The heads of the functions that call NVIDIA's library and offer nothing to a route."""
+    return {f"cushim_status vendor_{item.name}": item for item in generated(backend, families) if backend == "cuda"}
+
+
 def backend_header(backend: str, families: list[Family]) -> str:
     declarations = [c.call(head(backend, item), c.backend_parameters(item), ";") for item in served(backend, families)]
+    declarations += [
+        c.call(name, c.backend_parameters(item), ";") for name, item in vendor_calls(backend, families).items()
+    ]
     parts = [f"extern const blas_table {backend}_blas;", "\n".join(declarations)]
     return c.header(f"CUSHIM_{backend.upper()}_BLAS_H", ['"blas_families.h"'], parts)
 
@@ -138,9 +154,12 @@ def backend_header(backend: str, families: list[Family]) -> str:
 def backend_source(backend: str, families: list[Family]) -> str:
     ours = served(backend, families)
     parts = [
+        c.function(name, c.backend_parameters(item), vendor_body(item))
+        for name, item in vendor_calls(backend, families).items()
+    ]
+    parts += [
         c.function(head(backend, item), c.backend_parameters(item), BODIES[backend](item))
-        for item in ours
-        if backend not in item.by_hand and function_name(backend, item).startswith(backend)
+        for item in generated(backend, families)
     ]
     members = [f"  .{family.name} = {function_name(backend, family)}," for family in ours]
     parts.append("\n".join([f"const blas_table {backend}_blas = {{", *members, "};"]))

@@ -1,4 +1,4 @@
-"""The offer of a small call to cushim's own kernel. c/cuda/kernels/product.h has the vocabulary."""
+"""The offer of a call to cushim's own kernels. c/cuda/kernels/product.h has the vocabulary."""
 
 from __future__ import annotations
 
@@ -40,8 +40,14 @@ def element_type(family: Family) -> str:
     return " &&\n  ".join(tests) + f" ? {lead} : TYPE_OTHER"
 
 
+def unless_done(attempt: str) -> list[str]:
+    return ["bool done = false;", f"TRY({attempt});", "if (done) return CUSHIM_SUCCESS;"]
+
+
 def offer(family: Family) -> list[str]:
     product = family.product
+    if family.has_route:
+        return unless_done(f"route_{family.name}(target, args, &done)")
     if not product:
         return []
     views = {item.name.upper(): view(item) for item in family.operands}
@@ -64,13 +70,15 @@ def offer(family: Family) -> list[str]:
     count = "1" if out.batch is Batch.NONE else "count"
     beta = scalar(family, "beta") if keeps_out else "{.type = TYPE_R8}"
     members = [*shape, product.inner, count, view(out), beta, str(len(terms)), "{" + ",\n ".join(terms) + "}"]
-    lines = ["small_product product = {", *c.indent(f"{member}," for member in members), "};"]
+    lines = ["matrix_product product = {", *c.indent(f"{member}," for member in members), "};"]
     if product.hermitian:
         lines.append("product.out.hermitian = true;")
+    if product.solves:
+        lines.append("product.solves = true;")
+    if any(item.name == "computetype" for item in family.arguments):
+        lines.append("product.wants_cublas = computetype != CUSHIM_COMPUTE_32F && computetype != CUSHIM_COMPUTE_64F;")
     return [
         *(c.in_args(family, line) for line in lines),
         f"product.type = {element_type(family)};",
-        "bool done = false;",
-        "TRY(cuda_small_product(target, &product, &done));",
-        "if (done) return CUSHIM_SUCCESS;",
+        *unless_done("route_product(target, &product, &done)"),
     ]

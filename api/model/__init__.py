@@ -268,7 +268,7 @@ def named(library: Library = CUBLAS_LIBRARY, /, **stems: str) -> list[Routine]:
 
 @dataclass(frozen=True)
 class Product:
-    """A family's output as alpha*left*right, and a `second` such term, for the kernel that runs small calls.
+    """A family's output as alpha*left*right, and a `second` such term, for cushim's own kernels.
 
     A capital name is that array as a matrix. With no right factors, the second term takes beta.
     """
@@ -279,6 +279,7 @@ class Product:
     second: tuple[str, str] | None = None
     hermitian: bool = False  # the output is, and the second term takes conjg(alpha)
     by_side: bool = False  # the factors change places if `side` is right
+    solves: bool = False  # the left factor is inverted
 
 
 class Origin(Enum):
@@ -307,6 +308,7 @@ class Family:
     by_hand: tuple[str, ...] = ()  # "core", "cuda" or "cpu": where its code is not generated
     as_command: bool = False  # cushim's own kernels run it, from c/backend/command.c
     product: Product | None = None
+    has_route: bool = False  # it is no product, and c/cuda/routes/factorizations.c is offered its calls
     cpu_runs: str = ""  # the family that the CPU runs instead, on each entry of a batch
     typed_as: tuple[str, ...] = ()  # the families that it is, when its types are theirs
     narrow: bool = False  # it has no 64-bit form, though its library has such forms

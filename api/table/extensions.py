@@ -65,7 +65,7 @@ def batched(single: Family, batch: Batch, name: str, members: list[Routine], in_
         idle=f"{single.idle} || count == 0",
         product=None if in_single else single.product,
         cpu_runs=single.name,
-        inner=single.product.inner if single.product else "0",
+        inner=single.product.inner if single.product and not single.product.solves else "0",
     )
 
 
@@ -78,6 +78,7 @@ def lapack(name: str, summary: str, declared: list[Argument], idle: str, *limits
         CUBLAS,
         idle=f"{idle} || count == 0",
         limits=limits,
+        has_route=True,
         by_hand=CPU,
         narrow=True,
     )

@@ -71,7 +71,7 @@ def triangular(name: str, matrix: str, a: Operand) -> Family:
         routines(name),
         [UPLO, TRANS, DIAG, *sizes, a, NEW_X],
         idle=NO_N,
-        product=Product("n", f"after(trans, unit_if(diag, {half(a)}))", "X") if name.endswith("mv") else None,
+        product=Product("n", f"after(trans, unit_if(diag, {half(a)}))", "X", solves=name.endswith("sv")),
     )
 
 

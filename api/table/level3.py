@@ -26,6 +26,7 @@ from table.terms import (
 )
 
 HALF_A = Matrix("a", rows=BY_SIDE, cols=BY_SIDE, triangle=True)
+TRIANGLE = "after(trans, unit_if(diag, A))"
 
 
 def rank_update(name: str, formula: str, alpha: Scalar, inputs: str) -> Family:
@@ -94,6 +95,7 @@ TRSM = Family(
     [SIDE, UPLO, TRANS, DIAG, M, N, ALPHA, HALF_A, Matrix("b", UPDATE)],
     idle=NO_M_OR_N,
     only_scales=True,
+    product=Product(BY_SIDE, TRIANGLE, "B", by_side=True, solves=True),
 )
 
 FAMILIES = [
@@ -125,7 +127,7 @@ FAMILIES = [
         ],
         idle=NO_M_OR_N,
         only_scales=True,
-        product=Product(BY_SIDE, "after(trans, unit_if(diag, A))", "B", by_side=True),
+        product=Product(BY_SIDE, TRIANGLE, "B", by_side=True),
         by_hand=CPU,
     ),
 ]

@@ -14,7 +14,8 @@ typedef struct context {
   void *temporaries; /* the back end's pool, for `allocate_temporary` */
   int device;
   int multiprocessors;
-  int most_shared_bytes; /* that one block can be granted */
+  int compute_capability; /* such as 90, or 0 without kernels */
+  int most_shared_bytes;  /* that one block can be granted */
   bool addresses_pageable_memory;
   bool managed_needs_idle_device; /* the host may not touch managed memory while a kernel runs */
   bool ended;                     /* it has been destroyed; see context.h */

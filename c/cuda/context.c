@@ -81,7 +81,7 @@ cushim_status cuda_select_device(int device) {
 
 cushim_status cuda_describe_context(context *current) {
   native_context *entry = current->native;
-  int pageable = 0, concurrent = 0;
+  int pageable = 0, concurrent = 0, major = 0, minor = 0;
   TRY_CUDA(cudaGetDevice(&current->device));
   const int device = current->device;
   TRY_CUDA(cudaDeviceGetAttribute(&pageable, cudaDevAttrPageableMemoryAccess, device));
@@ -90,6 +90,9 @@ cushim_status cuda_describe_context(context *current) {
       cudaDeviceGetAttribute(&current->multiprocessors, cudaDevAttrMultiProcessorCount, device));
   TRY_CUDA(cudaDeviceGetAttribute(&current->most_shared_bytes,
                                   cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  TRY_CUDA(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+  TRY_CUDA(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device));
+  current->compute_capability = 10 * major + minor;
   current->addresses_pageable_memory = pageable;
   current->managed_needs_idle_device = !concurrent;
   TRY(cuda_has_dependent_launch(&current->has_dependent_launch));

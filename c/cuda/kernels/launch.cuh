@@ -22,8 +22,9 @@ struct launch_shape {
   size_t shared_bytes = 0;
 };
 
-inline launch_shape dependent_launch(const blas_target *target, int64_t blocks, dim3 threads) {
-  return {blocks, threads, target->stream, target->context->has_dependent_launch};
+inline launch_shape dependent_launch(const blas_target *target, int64_t blocks, dim3 threads,
+                                     size_t shared_bytes = 0) {
+  return {blocks, threads, target->stream, target->context->has_dependent_launch, shared_bytes};
 }
 
 inline __device__ void wait_for_previous_kernel() {

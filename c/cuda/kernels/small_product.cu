@@ -1,64 +1,20 @@
 // Each element of the output belongs to a few lanes of a warp, which share its sum.
 #include "cuda/kernels/launch.cuh"
-#include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/views.cuh"
 
 extern "C" {
-#include "cuda/kernels/product.h"
 #include "cuda/vendor_handle.h"
 }
 
 namespace {
 
-constexpr int threads = 256, most_threads = 1024, warp = 32;
+constexpr int threads = 256, most_threads = 1024;
 // Within these limits the kernel takes no longer than a launch.
 constexpr int64_t most_outputs = 1 << 18, most_work = 1 << 19, most_per_lane = 8;
 
-template <class R> __device__ void assign(R &to, wide_number from) { to = from.re; }
-template <class R> __device__ void assign(complex_of<R> &to, wide_number from) {
-  to = {R(from.re), R(from.im)};
-}
-
-template <class T> __device__ T value_of(const small_scalar &scalar) {
-  T value;
-  assign(value, scalar.type == TYPE_OTHER ? wide_of(1, 0)
-                : scalar.address          ? wide_read(scalar.type, scalar.address)
-                                          : scalar.value);
-  return scalar.conjugated ? conjugate(value) : value;
-}
-
-// A real factor does not turn an infinite part into NaN.
-template <class T> __device__ T times(T factor, T x) {
-  if constexpr (is_complex<T>)
-    if (factor.im == 0) return factor.re * x;
-  return factor * x;
-}
-
-template <class T> __device__ T *entry_of(const matrix_view &view, int entry) {
-  T *first = view.is_table ? static_cast<T *const *>(view.data)[entry]
-                           : (T *)view.data + entry * view.stride;
-  return first + view.offset;
-}
-
-inline __device__ int64_t place_in(const matrix_view &view, int i, int j) {
-  return i * view.row_step + j * view.col_step +
-         view.packing * static_cast<int>(unsigned(j) * (j + 1) / 2);
-}
-
-template <class T> __device__ T element(const matrix_view &view, const T *first, int i, int j) {
-  const bool reflected = view.mirror * (i - j) > 0, swapped = reflected != view.transposed;
-  T value;
-  assign(value, wide_of(1, 0));
-  if (!view.unit || i != j) value = first[place_in(view, swapped ? j : i, swapped ? i : j)];
-  if constexpr (is_complex<T>) {
-    if (view.conjugated != (reflected && view.hermitian)) value.im = -value.im;
-    if (view.hermitian && i == j) value.im = 0;
-  }
-  return value;
-}
-
 // This lane's part of element (i, j). Elements outside a band are never read.
 template <class T>
-__device__ T part_of(const small_term &term, int entry, int i, int j, int inner, int lane,
+__device__ T part_of(const product_term &term, int entry, int i, int j, int inner, int lane,
                      int lanes) {
   const matrix_view &left = term.left, &right = term.right;
   const T *a = entry_of<T>(left, entry);
@@ -74,7 +30,7 @@ __device__ T part_of(const small_term &term, int entry, int i, int j, int inner,
 
 template <class T>
 __global__ void __launch_bounds__(most_threads)
-    multiply(IN_PLACE small_product job, int lanes, bool in_place) {
+    multiply(IN_PLACE matrix_product job, int lanes, bool in_place) {
   wait_for_previous_kernel();
   const unsigned each_warp = warp / lanes, rows = job.rows, cols = job.cols;
   const unsigned output =
@@ -83,29 +39,22 @@ __global__ void __launch_bounds__(most_threads)
             entry = output / rows / cols;
   const bool exists = entry < job.count && i - j <= job.out.below && j - i <= job.out.above;
   T sum = {};
-  bool adds = false;
 #pragma unroll 1
-  for (const small_term *term = job.terms; term < job.terms + job.term_count; term++) {
+  for (const product_term *term = job.terms; term < job.terms + job.term_count; term++) {
     const T factor = value_of<T>(term->factor);
     if (!term->left.data || is_zero(factor)) continue;
-    adds = true;
     if (exists) sum = sum + times(factor, part_of<T>(*term, entry, i, j, job.inner, lane, lanes));
   }
   for (unsigned other = each_warp; other < warp; other *= 2) sum = sum + from_lane(sum, other);
   if (in_place) __syncthreads();
   if (!exists || lane > 0) return;
 
-  T *out = entry_of<T>(job.out, entry);
-  const T beta = value_of<T>(job.beta);
-  const wide_number kept = widened(beta);
-  if (!adds && kept.re == 1 && kept.im == 0) return;
-  if (!is_zero(beta)) sum = sum + times(beta, element(job.out, out, i, j));
-  if constexpr (is_complex<T>)
-    if (job.out.hermitian && i == j) sum.im = 0;
-  out[place_in(job.out, i, j)] = sum;
+  const output_rule<T> rule(job);
+  T *out = entry_of<T>(job.out, entry) + place_in(job.out, i, j);
+  if (!rule.is_idle) *out = rule.result(sum, rule.reads ? *out : T{}, i == j);
 }
 
-int64_t longest_sum(const small_product &job) {
+int64_t longest_sum(const matrix_product &job) {
   const matrix_view &left = job.terms->left, &right = job.terms->right;
   if (!left.data || !right.data) return 1;
   return larger(
@@ -114,10 +63,10 @@ int64_t longest_sum(const small_product &job) {
 
 } // namespace
 
-cushim_status cuda_small_product(const blas_target *target, const small_product *product,
+cushim_status cuda_small_product(const blas_target *target, const matrix_product *product,
                                  bool *done) {
-  const small_product &job = *product;
-  if (!type_is_standard(job.type) ||
+  const matrix_product &job = *product;
+  if (!type_is_standard(job.type) || job.solves ||
       larger(larger(job.rows, job.cols), larger(job.inner, job.count)) > most_outputs)
     return CUSHIM_SUCCESS;
   const int64_t outputs = job.rows * job.cols * job.count, length = longest_sum(job);
