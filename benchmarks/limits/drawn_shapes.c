@@ -8,22 +8,18 @@
 static visitor *visit;
 static const routine_entry *current;
 
-/* Evenly spread over the powers of two. */
-static long drawn(long lowest, long highest) {
-  const double part = (random_signed() + 1) / 2;
-  return lround((double)lowest * pow((double)highest / (double)lowest, part));
-}
-
 /* The elements of a call's largest array, which is several times the size of the L2 cache. */
-static long volume(void) { return drawn(150000000, 400000000) / type_bytes(current->type); }
+static long volume(void) {
+  return random_magnitude(150000000, 400000000) / type_bytes(current->type);
+}
 static long side_of(long elements) { return lround(sqrt((double)elements)); }
-static long square_order(void) { return drawn(1500, 3000); }
+static long square_order(void) { return random_magnitude(1500, 3000); }
 
 __attribute__((format(printf, 2, 3))) static void sweep(const char *group, const char *format,
                                                         ...) {
-  char shape[200];
-  const int used =
-      sprintf(shape, "beta0=%d inplace=%d ", (int)random_between(0, 1), (int)random_between(0, 1));
+  char shape[SHAPE_BYTES];
+  const int used = sprintf(shape, "round=%d beta0=%d inplace=%d ", (int)random_between(0, 1),
+                           (int)random_between(0, 1), (int)random_between(0, 1));
   va_list sizes;
   va_start(sizes, format);
   vsnprintf(shape + used, sizeof shape - used, format, sizes);
@@ -33,7 +29,8 @@ __attribute__((format(printf, 2, 3))) static void sweep(const char *group, const
 
 /* The short side of a shape is drawn once from each of these ranges. */
 #define EACH_SHORT_SIDE(side)                                                                      \
-  for (long range = 0, (side); range < 2 && ((side) = range ? drawn(17, 256) : drawn(2, 16));      \
+  for (long range = 0, (side);                                                                     \
+       range < 2 && ((side) = range ? random_magnitude(17, 256) : random_magnitude(2, 16));        \
        range++)
 
 static void general_matrices(void) {
@@ -50,10 +47,12 @@ static void triangles(void) {
 /* The orders stop where cuBLAS would take seconds. */
 static void bands(void) {
   static const long widths[][2] = {{1, 4}, {5, 40}, {41, 600}};
-  const long longest = is_among(current, "tbsv") ? drawn(20000, 50000) : drawn(500000, 1000000);
+  const long longest = is_among(current, "tbsv") ? random_magnitude(20000, 50000)
+                                                 : random_magnitude(500000, 1000000);
   for (int i = 0; i < COUNT(widths); i++) {
-    const long k = drawn(widths[i][0], widths[i][1]), n = smaller(longest, volume() / k);
-    sweep("banded", "m=%ld n=%ld k=%ld kl=%ld ku=%ld", n, n, k, k, drawn(widths[i][0], k));
+    const long k = random_magnitude(widths[i][0], widths[i][1]), n = smaller(longest, volume() / k);
+    sweep("banded", "m=%ld n=%ld k=%ld kl=%ld ku=%ld", n, n, k, k,
+          random_magnitude(widths[i][0], k));
   }
 }
 
@@ -63,8 +62,8 @@ static void general_products(void) {
   EACH_SHORT_SIDE(side) sweep("wide", "m=%ld n=%ld k=%ld", side, volume() / side, side);
   EACH_SHORT_SIDE(side) sweep("deep", "m=%ld n=%ld k=%ld", side, side, volume() / side);
   const long order = side_of(volume());
-  sweep("low rank", "m=%ld n=%ld k=%ld", order, order, drawn(2, 64));
-  sweep("few columns", "m=%ld n=%ld k=%ld", order, drawn(2, 64), order);
+  sweep("low rank", "m=%ld n=%ld k=%ld", order, order, random_magnitude(2, 64));
+  sweep("few columns", "m=%ld n=%ld k=%ld", order, random_magnitude(2, 64), order);
 }
 
 static void sweep_by_side(const char *group, long order, long others) {
@@ -78,10 +77,11 @@ static void products_by_side(void) {
   EACH_SHORT_SIDE(columns) sweep_by_side("few columns", side_of(2 * volume()), columns);
 }
 
+/* Here too, k stops where cuBLAS would take a large part of a second. */
 static void rank_updates(void) {
   sweep("square", "n=%ld k=%ld", square_order(), square_order());
-  EACH_SHORT_SIDE(n) sweep("deep", "n=%ld k=%ld", n, volume() / n);
-  const long n = drawn(257, 1200);
+  EACH_SHORT_SIDE(n) sweep("deep", "n=%ld k=%ld", n, smaller(volume() / n, 3000000));
+  const long n = random_magnitude(257, 1200);
   sweep("deep", "n=%ld k=%ld", n, volume() / n);
   EACH_SHORT_SIDE(k) sweep("low rank", "n=%ld k=%ld", side_of(2 * volume()), k);
 }
@@ -89,10 +89,10 @@ static void rank_updates(void) {
 static void batches(void) {
   static const long orders[][2] = {{2, 4}, {5, 10}, {11, 32}, {33, 96}};
   for (int i = 0; i < COUNT(orders) - is_among(current, "matinv_batched"); i++) {
-    const long n = drawn(orders[i][0], orders[i][1]);
-    const long m = is_among(current, "geqrf_batched gels_batched") ? drawn(n, 2 * n) : n;
+    const long n = random_magnitude(orders[i][0], orders[i][1]);
+    const long m = is_among(current, "geqrf_batched gels_batched") ? random_magnitude(n, 2 * n) : n;
     sweep(n > 32 ? "many square" : "many tiny", "m=%ld n=%ld k=%ld nrhs=%ld count=%ld", m, n, n,
-          drawn(1, n), smaller(volume() / (m * n), 2000000));
+          random_magnitude(1, n), smaller(volume() / (m * n), 2000000));
   }
 }
 

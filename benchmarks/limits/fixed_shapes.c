@@ -69,7 +69,7 @@ static const routine_entry *named(const char *name) {
 }
 
 void each_known_cliff(visitor *visit) {
-  char shape[200];
+  char shape[SHAPE_BYTES];
   for (const cliff *next = cliffs; next < cliffs + COUNT(cliffs); next++) {
     snprintf(shape, sizeof shape, "beta0=1 %s", next->shape);
     for (int i = 0; i < MOST_ROUTINES && next->routines[i].name; i++)
@@ -78,7 +78,7 @@ void each_known_cliff(visitor *visit) {
 }
 
 void each_growing_pair(visitor *visit) {
-  char shape[200];
+  char shape[SHAPE_BYTES];
   for (int i = 0; i < 2 * COUNT(growths); i++) {
     random_seed(i / 2); /* so that both calls have the same options */
     snprintf(shape, sizeof shape, growths[i / 2].format, growths[i / 2].sizes[i % 2]);

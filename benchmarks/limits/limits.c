@@ -106,7 +106,7 @@ static void time_call(const routine_entry *routine, const char *group, const cha
   result->target = target;
   result->is_sequential = is_sequential(&call);
   result->is_right = true;
-  /* At these sizes cuBLAS would take minutes. The other rows check the same routes. */
+  /* At these sizes cuBLAS could take minutes. The other rows check the same routes. */
   const bool is_alone = strstr(group, "growth");
   result->seconds[PLAIN] = NAN;
   if (!is_alone) large_run_plain(&call, 1);

@@ -58,6 +58,12 @@ int64_t large_integer(const large_sample *call, const char *name, int64_t absent
   return absent;
 }
 
+static int64_t choose_size(const parameter *item, const char *shape) {
+  const int64_t size = given(shape, item->name, 1);
+  const int64_t unit = !given(shape, "round", 0) || size < 16 ? 1 : size < 64 ? 8 : 32;
+  return size / unit * unit;
+}
+
 static int64_t choose_option(const large_sample *call, const parameter *item, const char *shape) {
   if (is_among(call->routine, "gels_batched")) return CUSHIM_OP_N;
   const int64_t chosen =
@@ -152,12 +158,14 @@ static void work_in_place(large_sample *call) {
 void large_sample_make(large_sample *call, const routine_entry *routine, const char *shape) {
   *call = (large_sample){routine, .beta_is_zero = given(shape, "beta0", 0),
                          .scalars_on_device = given(shape, "device", 0)};
+  /* In device pointer mode, cublasSgetrsBatched crashes on large entries. It has no scalars. */
+  call->scalars_on_device &= large_integer(call, "alpha", -1) >= 0;
   arena.used = 0;
   char *name = stpcpy(call->name, routine->name + strlen("cublas"));
   EACH_ARGUMENT(i, call) {
     const parameter *item = &routine->parameters[i];
     if (item->role == ROLE_SIZE)
-      call->arguments[i].integer = given(shape, item->name, 1);
+      call->arguments[i].integer = choose_size(item, shape);
     else if (item->role == ROLE_OPTION)
       call->arguments[i].integer = choose_option(call, item, shape);
     else
@@ -210,7 +218,10 @@ bool large_matches(const large_sample *call, bool exactly) {
   EACH_ARGUMENT(i, call) {
     const large_buffer *data = &call->buffers[i];
     if (!data->before) continue;
-    const double allowed = exactly ? 0 : 8 * epsilon_of(data->type) * sqrt((double)longest + 8);
+    /* cuBLAS's herk adds a long sum term by term, so its own error grows with the length. */
+    const double allowed =
+        exactly ? 0
+                : epsilon_of(data->type) * (8 * sqrt((double)longest + 8) + (double)longest / 16);
     const double found =
         relative_difference(data->memory, data->expected, data->type, data->elements);
     if (found <= allowed) continue;

@@ -28,10 +28,19 @@ void large_samples_start(int64_t bytes);
 /* `shape` gives sizes and options by name, as in "n=100 k=3 trans=1". Names that the routine lacks
  * are ignored, and options that are left out are drawn. These may be set to 1 too:
  *   padded   leading dimensions and strides have gaps, and increments vary
+ *   round    sizes are rounded down to the multiples that suit cuBLAS best
  *   beta0    beta is 0
  *   device   the scalars are on the device
  *   inplace  an output is the input with which it may coincide */
 void large_sample_make(large_sample *call, const routine_entry *routine, const char *shape);
+
+enum { SHAPE_BYTES = 200 };
+/* Any shape that the routine takes, with sizes spread over the powers of two up to `longest`, and
+ * arrays of at most about `most_elements`. */
+void large_shape_at_random(char *shape, const routine_entry *routine, int64_t longest,
+                           int64_t most_elements);
+/* Evenly spread over the powers of two. */
+long random_magnitude(long lowest, long highest);
 
 /* An argument by name, or `absent`. */
 int64_t large_integer(const large_sample *call, const char *name, int64_t absent);
