@@ -27,7 +27,7 @@ if(CUSHIM_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/kernels/*.cu)
   add_library(cushim_cuda OBJECT ${cuda_sources} ${generated}/cuda_blas.c)
   # Large calls take cushim's routes only on the architecture where they were measured.
-  file(GLOB route_sources CONFIGURE_DEPENDS cuda/routes/*.c cuda/routes/*.cu)
+  file(GLOB_RECURSE route_sources CONFIGURE_DEPENDS cuda/routes/*.c cuda/routes/*.cu)
   add_library(cushim_routes OBJECT ${route_sources})
   set_target_properties(cushim_routes PROPERTIES CUDA_ARCHITECTURES 90-real)
   foreach(part cushim_cuda cushim_routes)

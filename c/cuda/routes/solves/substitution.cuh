@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/views.cuh"
-#include "cuda/routes/division.cuh"
+#include "cuda/routes/solves/division.cuh"
 
 // Elements that one instruction can load.
 template <class T> struct alignas(16) pack {

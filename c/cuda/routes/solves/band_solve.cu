@@ -1,6 +1,6 @@
 // A solve with a narrow band, which is one chain from the first row to the last. One warp runs it,
 // with a lane for each of the next 32 rows, while the others fetch what comes next.
-#include "cuda/routes/forward_solve.cuh"
+#include "cuda/routes/solves/forward_solve.cuh"
 
 namespace {
 

@@ -1,8 +1,8 @@
 // Products of the shapes that cuBLAS's large tiles waste, and of triangles and mirrored matrices. A
 // block has as many warps down and across as the output calls for, each with a tile of its own.
 // Where there are too few blocks, the sums are split and add_partials finishes them.
-#include "cuda/routes/tile_panels.cuh"
-#include "cuda/routes/warp_tile.cuh"
+#include "cuda/routes/products/tile_panels.cuh"
+#include "cuda/routes/products/warp_tile.cuh"
 
 namespace {
 

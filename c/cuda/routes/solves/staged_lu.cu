@@ -1,7 +1,7 @@
 // getrf, getrs, getri and matinv on small matrices in shared memory. A team of threads shares
 // each factorisation, and each right side belongs to a thread.
+#include "cuda/routes/solves/substitution.cuh"
 #include "cuda/routes/staging.cuh"
-#include "cuda/routes/substitution.cuh"
 
 extern "C" {
 #include "cuda/routes/factorization.h"

@@ -1,7 +1,7 @@
 // A large triangular solve with few right sides, in one launch. A block takes a strip of rows. It
 // subtracts the earlier strips' unknowns as they are published, and then substitutes in its own
 // triangle, so nothing is inverted.
-#include "cuda/routes/forward_solve.cuh"
+#include "cuda/routes/solves/forward_solve.cuh"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // An output of at most 16 by 16, from very long sums. Each warp takes a stretch of the sum straight
 // from global memory, and add_partials finishes. A smaller output is repeated along the diagonal of
 // the warp's tile, and each of those folds takes other steps of the sum.
-#include "cuda/routes/warp_tile.cuh"
+#include "cuda/routes/products/warp_tile.cuh"
 
 namespace {
 

@@ -2,8 +2,8 @@
 // triangle looks like a lower one.
 #pragma once
 
-#include "cuda/routes/division.cuh"
 #include "cuda/routes/route.cuh"
+#include "cuda/routes/solves/division.cuh"
 
 inline __host__ __device__ int bandwidth_of(const matrix_view &triangle) {
   return triangle.below + triangle.above;

@@ -2,7 +2,7 @@
 // registers. Rows never move: each lane keeps the position that LAPACK's swaps would give its row.
 // Each step shifts the columns left by one, so that the loop over steps need not be unrolled.
 #include "cuda/routes/route.cuh"
-#include "cuda/routes/substitution.cuh"
+#include "cuda/routes/solves/substitution.cuh"
 
 extern "C" {
 #include "cuda/routes/factorization.h"

@@ -1,7 +1,7 @@
 // trsm and trmm with a small triangle: a batch of them, or one with very many columns. Each column
 // belongs to a thread.
+#include "cuda/routes/solves/substitution.cuh"
 #include "cuda/routes/staging.cuh"
-#include "cuda/routes/substitution.cuh"
 
 namespace {
 

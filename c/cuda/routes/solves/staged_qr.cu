@@ -1,7 +1,7 @@
 // geqrf and gels on small matrices in shared memory, by LAPACK's reflectors. A team of threads
 // shares each matrix, and the right sides are further columns of it.
+#include "cuda/routes/solves/substitution.cuh"
 #include "cuda/routes/staging.cuh"
-#include "cuda/routes/substitution.cuh"
 
 extern "C" {
 #include "cuda/routes/factorization.h"

@@ -1,7 +1,7 @@
 // A triangle, or the matrix that mirrors it, times a few vectors. Each stored element is read once:
 // a tile goes to shared memory, where half the threads sum its rows and the other half its columns.
 // A block takes a square of tiles, and leaves both sums in scratch for add_partials.
-#include "cuda/routes/warp_tile.cuh"
+#include "cuda/routes/products/warp_tile.cuh"
 
 namespace {
 
