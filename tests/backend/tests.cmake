@@ -4,7 +4,7 @@ if(CUSHIM_CPU)
   cushim_test(backend/test_device_rules.c LINK cushim_core cushim_cpu ENVIRONMENT CUSHIM_CPU_DEVICES=3)
 endif()
 if(CUSHIM_CUDA)
-  cushim_test(backend/test_sticky_errors.c LINK cushim_core cushim_cuda)
+  cushim_test(backend/test_sticky_errors.c LINK cushim_core cushim_cuda cushim_routes)
 endif()
 
 add_executable(backend.dlopen backend/test_dlopen.c)
