@@ -1,5 +1,5 @@
 /* Groups and the choice of device, for module cushim. */
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 
 CUSHIM_API void cushim_f_group_begin(descriptor stat, descriptor errmsg) {
   outcome_open("cushim_group_begin", stat);

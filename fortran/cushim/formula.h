@@ -2,8 +2,8 @@
 #ifndef CUSHIM_FORTRAN_CUSHIM_FORMULA_H
 #define CUSHIM_FORTRAN_CUSHIM_FORMULA_H
 
+#include "common/shapes.h"
 #include "cushim/blocks.h"
-#include "cushim/shapes.h"
 
 typedef struct formula {
   cushim_expr core;

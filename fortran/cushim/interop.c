@@ -1,6 +1,6 @@
 /* cushim_acquire, cushim_release and cushim_native_handle. */
 #include "common/copy.h"
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 #include "cushim/sized.h"
 #include "front_end.h"
 

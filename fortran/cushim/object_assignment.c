@@ -1,8 +1,8 @@
 /* Assignments between a device object and an array, a number or an expression. */
+#include "common/outcome.h"
+#include "common/shapes.h"
 #include "cushim/formula.h"
 #include "cushim/objects.h"
-#include "cushim/outcome.h"
-#include "cushim/shapes.h"
 #include "front_end.h"
 
 /* gfortran 12 and 13 pass the whole of a complex component when they are given one of its parts. */

@@ -1,7 +1,7 @@
 /* The memory of device objects: allocating, copying and freeing it, and pointers into it. */
 #include "cushim/objects.h"
 
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 #include "front_end.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* cushim_gemv, cushim_gemm and cushim_gemm_abs2. A section is indexed as if it were packed, so
  * leading dimensions and strides follow from the shapes. */
 #include "blas_families.h"
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 #include "cushim/sized.h"
 #include "front_end.h"
 

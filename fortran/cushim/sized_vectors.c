@@ -1,6 +1,6 @@
 /* cushim_copy, cushim_store, cushim_axpy, cushim_scal and cushim_dot_accumulate. */
 #include "blas_families.h"
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 #include "cushim/sized.h"
 #include "front_end.h"
 

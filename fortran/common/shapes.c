@@ -1,4 +1,4 @@
-#include "cushim/shapes.h"
+#include "common/shapes.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The arguments of the calls that take their sizes from the arrays. */
-#ifndef CUSHIM_FORTRAN_CUSHIM_SHAPES_H
-#define CUSHIM_FORTRAN_CUSHIM_SHAPES_H
+#ifndef CUSHIM_FORTRAN_COMMON_SHAPES_H
+#define CUSHIM_FORTRAN_COMMON_SHAPES_H
 
 #include "common/decode.h"
 #include "front_end.h"

@@ -1,6 +1,6 @@
 /* The optional stat and errmsg of the subroutines in module cushim. */
-#ifndef CUSHIM_FORTRAN_CUSHIM_OUTCOME_H
-#define CUSHIM_FORTRAN_CUSHIM_OUTCOME_H
+#ifndef CUSHIM_FORTRAN_COMMON_OUTCOME_H
+#define CUSHIM_FORTRAN_COMMON_OUTCOME_H
 
 #include "common/decode.h"
 

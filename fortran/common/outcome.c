@@ -1,4 +1,4 @@
-#include "cushim/outcome.h"
+#include "common/outcome.h"
 
 #include "front_end.h"
 
