@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+import emit.arrays
 import emit.backends
 import emit.calls
 import emit.core
+import emit.formulas
 import emit.fortran
 import emit.gfortran
 import emit.host_blas
@@ -23,7 +25,7 @@ from table.bindings import BASE_MODULES
 from table.runtime import LIBRARIES
 
 
-def outputs(for_gfortran: bool) -> dict[str, str]:
+def outputs(for_gfortran: bool, embedded: list[str]) -> dict[str, str]:
     files = {
         "include/cushim_blas.h": emit.core.public_header(FAMILIES),
         "blas_families.h": emit.core.families_header(FAMILIES),
@@ -39,6 +41,12 @@ def outputs(for_gfortran: bool) -> dict[str, str]:
         "fortran_runtime_glue.c": emit.runtime.glue(LIBRARIES),
         "transfers.c": emit.transfers.c_api(),
         "fortran_transfers_glue.c": emit.transfers.glue(),
+        "formula_operations.h": emit.formulas.header(),
+        "formula_operations.c": emit.formulas.core_source(),
+        "include/cushim_formula_builders.h": emit.formulas.public_header(),
+        "cpu_formula_operations.c": emit.formulas.cpu_source(),
+        "embedded_headers.c": emit.formulas.embedded_headers(embedded),
+        "operations.md": emit.formulas.reference(),
         "runtime.md": emit.runtime.reference(LIBRARIES),
     }
     modules = {
@@ -46,6 +54,7 @@ def outputs(for_gfortran: bool) -> dict[str, str]:
         "blas": emit.fortran.modules(FAMILIES),
         "memory": [emit.memory.module()],
         "objects": [*emit.objects.modules(), emit.operators.module(), emit.calls.module()],
+        "arrays": emit.arrays.modules(),
     }
     for part, members in modules.items():
         files[f"fortran_{part}.f90"] = fortran_text.source(members, for_gfortran)
@@ -60,8 +69,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--fortran-compiler", default="", help="CMake's name for it, such as GNU")
+    parser.add_argument("--embed", nargs="*", default=[], help="headers under c/ whose text the library needs")
     arguments = parser.parse_args()
-    for name, text in outputs(arguments.fortran_compiler == "GNU").items():
+    for name, text in outputs(arguments.fortran_compiler == "GNU", arguments.embed).items():
         path = arguments.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

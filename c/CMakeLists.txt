@@ -1,6 +1,7 @@
 file(GLOB core_sources CONFIGURE_DEPENDS */*.c)
 list(FILTER core_sources EXCLUDE REGEX "/(cpu|cuda)/[^/]*$|/choose_backend.c$")
-add_library(cushim_core OBJECT ${core_sources} ${generated}/blas_families.c ${generated}/transfers.c)
+add_library(cushim_core OBJECT ${core_sources} ${generated}/blas_families.c ${generated}/transfers.c
+  ${generated}/formula_operations.c)
 target_link_libraries(cushim_core PUBLIC cushim_internal)
 target_compile_definitions(cushim_core PRIVATE CUSHIM_VERSION="${PROJECT_VERSION}")
 add_library(cushim_choice OBJECT backend/choose_backend.c)
@@ -11,7 +12,7 @@ set(dependencies m -pthread ${CMAKE_DL_LIBS})
 if(CUSHIM_CPU)
   include(${PROJECT_SOURCE_DIR}/cmake/HostBlas.cmake)
   file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
-  add_library(cushim_cpu OBJECT ${cpu_sources} ${generated}/cpu_blas.c)
+  add_library(cushim_cpu OBJECT ${cpu_sources} ${generated}/cpu_blas.c ${generated}/cpu_formula_operations.c)
   target_link_libraries(cushim_cpu PUBLIC cushim_internal)
   set(module ${CMAKE_CURRENT_BINARY_DIR}/host_blas_module.so)
   # The copy has a name that a source file can depend on.
@@ -24,8 +25,8 @@ if(CUSHIM_CPU)
 endif()
 
 if(CUSHIM_CUDA)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/kernels/*.cu)
-  add_library(cushim_cuda OBJECT ${cuda_sources} ${generated}/cuda_blas.c)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.c cuda/kernels/*.cu cuda/formula/*.c cuda/formula/*.cu)
+  add_library(cushim_cuda OBJECT ${cuda_sources} ${generated}/cuda_blas.c ${generated}/embedded_headers.c)
   # Large calls take cushim's routes only on the architecture where they were measured.
   file(GLOB_RECURSE route_sources CONFIGURE_DEPENDS cuda/routes/*.c cuda/routes/*.cu)
   add_library(cushim_routes OBJECT ${route_sources})

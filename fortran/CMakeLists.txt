@@ -11,7 +11,7 @@ configure_file(${CUSHIM_FORTRAN_BINDING_H} binding/ISO_Fortran_binding.h COPYONL
 file(GLOB sources CONFIGURE_DEPENDS */*.c */*.f90)
 if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   list(APPEND sources ${generated}/gfortran_base.c ${generated}/gfortran_blas.c
-       ${generated}/gfortran_memory.c ${generated}/gfortran_objects.c)
+       ${generated}/gfortran_memory.c ${generated}/gfortran_objects.c ${generated}/gfortran_arrays.c)
   list(FILTER sources EXCLUDE REGEX "/standard_[^/]*$")
 else()
   list(FILTER sources EXCLUDE REGEX "/gfortran_[^/]*$")
@@ -20,7 +20,7 @@ add_library(cushim_modules OBJECT ${sources} ${generated}/fortran_base.f90 ${gen
   ${generated}/fortran_blas.f90 ${generated}/fortran_blas_glue.c
   ${generated}/fortran_runtime.f90 ${generated}/fortran_runtime_glue.c
   ${generated}/fortran_memory.f90 ${generated}/fortran_memory_glue.c
-  ${generated}/fortran_objects.f90 ${generated}/fortran_objects_glue.c)
+  ${generated}/fortran_objects.f90 ${generated}/fortran_objects_glue.c ${generated}/fortran_arrays.f90)
 target_link_libraries(cushim_modules PRIVATE cushim_internal)
 target_compile_definitions(cushim_modules PRIVATE $<$<Fortran_COMPILER_ID:GNU>:CUSHIM_FOR_GFORTRAN>)
 target_include_directories(cushim_modules SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)

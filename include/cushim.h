@@ -370,6 +370,8 @@ CUSHIM_API cushim_status cushim_get_matrix_async(int64_t rows, int64_t cols, int
 
 #include "cushim_extras.h"
 
+#include "cushim_formulas.h"
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,9 +11,9 @@ ROOT = Path(__file__).parents[1]
 MOST_FILES = 25
 
 # Each folder may use those before it. Folders that share a place in the list may not use each other.
-CORE = ["base", "backend", "order", "memory", "group", "runtime", "transfer", "expr", "call", "blas fused"]
+CORE = ["base", "backend", "order", "memory", "group", "runtime", "transfer", "expr", "call", "blas fused formula"]
 BACK_ENDS = ["cpu", "cuda"]
-FORTRAN = ["common", "cudafor", "cublas", "cushim"]
+FORTRAN = ["common", "cudafor", "cublas", "cushim", "arrays"]
 GENERATOR = ["model", "table", "emit", "generate"]
 
 

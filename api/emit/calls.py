@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from emit import c_text as c
 from emit import fortran_text as f
-from emit.objects import EXPRESSION, FLOATS, NUMBERS, TYPE_CODES, TYPES, USES
+from emit.objects import EXPRESSION, FLOATS, LOGICAL_CODE, NUMBERS, TYPE_CODES, TYPES, USES
 from emit.operators import STEP_CODES
 from model.bindings import HANDLE_AND_STATUS, OPTIONAL, READ, UPDATED, Binding, Module
 from table.bindings import FORMULA, NEW_FORMULA, NO_INTENT, SECOND_FORMULA
@@ -63,7 +63,7 @@ class Call:
 FACTORS = {"alpha": OPTIONAL_SCALAR, "beta": OPTIONAL_SCALAR, **HANDLE_AND_STATUS}
 PRODUCT = {"a": READ, "b": READ, "c": UPDATED, "transa": LETTER, "transb": LETTER}
 EXTERNAL_ACCESS = {"x": NO_INTENT, "stream": OPTIONAL, **HANDLE_AND_STATUS}
-STORE = Call("store", {"x": UPDATED, "value": SCALAR, **HANDLE_AND_STATUS}, NUMBERS)
+STORE = Call("store", {"x": UPDATED, "value": SCALAR, **HANDLE_AND_STATUS}, {**NUMBERS, "logical": "logical"})
 CALLS = [
     Call("copy", {"x": READ, "y": UPDATED, **HANDLE_AND_STATUS}, ANY_DATA),
     STORE,
@@ -132,12 +132,11 @@ def specifics(call: Call) -> dict[str, list[str]]:
     if call is not STORE:
         name = f"{call.verb}_objects"
         return {**made, name: specific(call, name, with_objects(call), f"{name}_in_c")}
-    # A device scalar gets its memory from the store, so each type has a specific.
-    for scalar in (item for item in TYPES if not item.rank):
-        name, dummies = f"store_{scalar.name}", {**call.dummies, "x": f"class({scalar.name}), intent(inout) :: {{}}"}
-        made[name] = specific(
-            call, name, dummies, "object_store", ["x", scalar.code, "value", "no", *HANDLE_AND_STATUS]
-        )
+    # An object gets its memory from the store, so each type has a specific.
+    for kind in TYPES:
+        name, dummies = f"store_{kind.name}", {**call.dummies, "x": f"class({kind.name}), intent(inout) :: {{}}"}
+        values = ["x", kind.code, f"{kind.rank}_c_int", "value", "no", *HANDLE_AND_STATUS]
+        made[name] = specific(call, name, dummies, "object_store", values)
     return made
 
 
@@ -156,6 +155,7 @@ def module() -> Module:
 def glue() -> str:
     """Describes each object as an array."""
     codes = {f"TYPE_{tag.upper().replace('I4', 'INT32')}": code for tag, code in TYPE_CODES.items()}
+    codes["TYPE_LOGICAL"] = LOGICAL_CODE
     codes.update({f"STEP_{verb.upper()}": code for verb, code in STEP_CODES.items()})
     parts = ["\n".join(f'_Static_assert({name} == {code}, "as in Fortran");' for name, code in codes.items())]
     for call in (item for item in CALLS if item is not STORE):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from emit import c_text as c
-from model.bindings import Binding, Module, is_polymorphic
+from model.bindings import ARRAY_FORMULA, C_FORMULA, Binding, Module, is_polymorphic
 
 C_KINDS = (
     "c_bool, c_char, c_double, c_double_complex, c_float, c_float_complex, c_int, &\n"
@@ -51,12 +51,18 @@ def wrapper(binding: Binding) -> list[str]:
     for name, declaration in binding.dummies.items():
         if is_polymorphic(declaration):
             inner[name] = "type(c_ptr), value, intent(in) :: {}"
-            values.append(f"address_of_{'formula' if 'formula' in declaration else 'object'}({name})")
+            values.append(
+                f"address_of_{'formula' if 'formula' in declaration or 'expression' in declaration else 'object'}({name})"
+            )
+        elif declaration.startswith(ARRAY_FORMULA):
+            inner[name] = declaration.replace(ARRAY_FORMULA, C_FORMULA)
+            values.append(f"{name}%root")
         else:
             inner[name] = "type(*), optional :: {}(..)" if declaration.endswith(")") else declaration
             values.append(name)
-    in_c = replace(binding, name="in_c", dummies=inner)
-    run = statement("outcome = in_c" if binding.returns else "call in_c", values)
+    is_wrapped = binding.returns == ARRAY_FORMULA
+    in_c = replace(binding, name="in_c", dummies=inner, returns=C_FORMULA if is_wrapped else binding.returns)
+    run = statement(f"outcome{'%root' * is_wrapped} = in_c" if binding.returns else "call in_c", values)
     return procedure(binding.name, binding.dummies, [*block("", interface(in_c, False)), run], binding.returns)
 
 

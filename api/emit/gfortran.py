@@ -10,13 +10,15 @@ from collections.abc import Iterable
 
 from emit import c_text as c
 from model import INT32, STANDARD
-from model.bindings import Binding, Module, is_polymorphic
+from model.bindings import ARRAY_FORMULA, C_FORMULA, Binding, Module, is_polymorphic
 
 RESULT_TYPES: dict[str | None, str] = {
     None: "void",
     **{item.fortran: item.c for item in (*STANDARD, INT32)},
     "type(c_devptr)": "c_devptr",
     "type(c_ptr)": "void *",
+    ARRAY_FORMULA: "cushim_formula",
+    C_FORMULA: "cushim_formula",
 }
 
 
@@ -25,6 +27,8 @@ def element_of(declaration: str) -> str:
     kind = declaration.split(", pointer")[0]
     if kind == "type(c_devptr)":
         return "(element){GFORTRAN_DERIVED, sizeof(c_devptr)}"
+    if kind == "logical(4)":
+        return "(element){GFORTRAN_LOGICAL, 4}"
     if kind.startswith("integer"):
         return f"(element){{GFORTRAN_INTEGER, sizeof({kind.removeprefix('integer(c_').rstrip(')')})}}"
     return f"(element){{GFORTRAN_{kind.split('(')[0].upper()}, sizeof({RESULT_TYPES[kind]})}}"
@@ -64,12 +68,12 @@ def adapter(module: Module, binding: Binding) -> str:
     if binding.returns:
         body.append("return outcome;")
     head = f"CUSHIM_API {returns} __{module.name}_MOD_{binding.name.lower()}"
-    return c.function(head, parameters + lengths, body)
+    return c.function(head, parameters + lengths or ["void"], body)
 
 
 def prototype(binding: Binding) -> str:
     parameters = ["int"] * len(binding.constants) + ["void *"] * len(binding.dummies)
-    return c.call(f"{RESULT_TYPES[binding.returns]} {binding.symbol}", parameters, ";")
+    return c.call(f"{RESULT_TYPES[binding.returns]} {binding.symbol}", parameters or ["void"], ";")
 
 
 def adapters(modules: Iterable[Module]) -> str:

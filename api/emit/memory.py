@@ -35,6 +35,7 @@ HINTS = {"cudaMemPrefetchAsync": "hint_prefetch", "cudaMemAdvise": "hint_advise"
 
 FLOATS = {"r4": R4.fortran, "r8": R8.fortran, "c4": C4.fortran, "c8": C8.fortran}
 NUMBERS = {**FLOATS, **{f"i{size}": f"integer(c_int{8 * size}_t)" for size in (1, 2, 4, 8)}}
+ELEMENTS = {**NUMBERS, "l4": "logical(4)"}
 ADDRESSES = {"ptr": "type(c_ptr)", "devptr": "type(c_devptr)"}
 
 INTEGER = READ
@@ -51,7 +52,7 @@ class Specific:
 
 
 def pointer_forms(intent: str) -> dict[str, str]:
-    forms = {tag: f"{kind}, pointer, {intent} :: {{}}(..)" for tag, kind in NUMBERS.items()}
+    forms = {tag: f"{kind}, pointer, {intent} :: {{}}(..)" for tag, kind in ELEMENTS.items()}
     # Rank by rank, since an assumed rank would clash with the lone c_devptr.
     for rank in range(1, 16):
         forms[f"table{rank}"] = f"type(c_devptr), pointer, {intent} :: {{}}({','.join(':' * rank)})"
@@ -85,7 +86,7 @@ def copy_end(tag: str, name: str, only_reads: bool) -> tuple[str, str]:
         return "type(c_ptr), intent(in) :: {}", f"at_address(*{name})"
     # A destination c_devptr may be an expression, or a table that is written: it has no intent.
     intent = ", intent(in)" if only_reads else "" if tag == "devptr" else ", intent(inout)"
-    return f"{ {**NUMBERS, **ADDRESSES}[tag] }{intent} :: {{}}(..)", f"described({name})"
+    return f"{ {**ELEMENTS, **ADDRESSES}[tag] }{intent} :: {{}}(..)", f"described({name})"
 
 
 def stream_dummy(name: str) -> dict[str, str]:
@@ -105,7 +106,7 @@ def copy_specifics(name: str) -> list[Specific]:
     """Mixed floating kinds compile, so that the refusal can name them."""
     direction = {} if "Peer" in name else {"kdir": OPTIONAL}
     specifics = []
-    for pair in product([*NUMBERS, *ADDRESSES], repeat=2):
+    for pair in product([*ELEMENTS, *ADDRESSES], repeat=2):
         if len(set(pair)) == 1 or set(pair) <= set(FLOATS) or set(pair) & set(ADDRESSES):
             ends = {"dst": copy_end(pair[0], "dst", only_reads=False), "src": copy_end(pair[1], "src", only_reads=True)}
             dummies = {dummy: ends[dummy][0] if dummy in ends else INTEGER for dummy in copy_arguments(name)}

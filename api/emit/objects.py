@@ -14,6 +14,7 @@ ELEMENTS = {**FLOATS, "i4": "integer(c_int32_t)"}
 NUMBERS = {**ELEMENTS, "i8": "integer(c_int64_t)"}
 # The values of element_type, which the glue checks.
 TYPE_CODES = {"r4": 2, "r8": 3, "c4": 4, "c8": 5, "i4": 12}
+LOGICAL_CODE = 14
 NOUNS = ["scalar", "vector", "matrix", "array3", "array4"]
 EXTENTS = [[], ["n"], ["m", "n"], ["n1", "n2", "n3"], ["n1", "n2", "n3", "n4"]]
 
@@ -206,7 +207,7 @@ def assignments_module() -> Module:
             add(f"copy_{kind.name}", own, own, ["call object_copy(left, right)"])
             continue
         for tag, operand in OPERANDS.items():
-            store = with_expressions(f"call object_store(left, {kind.code}, {{}}, yes)", {"right": tag})
+            store = with_expressions(f"call object_store(left, {kind.code}, 0_c_int, {{}}, yes)", {"right": tag})
             if tag == "scalar":
                 copy = ["if (same_type_as(left, right)) then", "  call object_copy(left, right)", "  return", "end if"]
                 add(f"copy_{kind.name}", own, operand, [store[0], *copy, *store[1:]])

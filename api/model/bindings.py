@@ -17,6 +17,10 @@ STATUS = {
 HANDLE_AND_STATUS = {"handle": "type(cublasHandle), intent(in), optional :: {}", **STATUS}
 
 
+# It holds nothing but a cushim_formula, which is what C sees.
+ARRAY_FORMULA, C_FORMULA = "type(array_formula)", "type(cushim_formula)"
+
+
 def is_polymorphic(declaration: str) -> bool:
     return declaration.startswith("class(")
 

@@ -6,7 +6,7 @@ table/runtime.py.
 
 from __future__ import annotations
 
-from model.bindings import HANDLE_AND_STATUS, HANDLE_DUMMY, OPTIONAL, READ, STATUS, UPDATED, Binding, Module
+from model.bindings import C_FORMULA, HANDLE_AND_STATUS, HANDLE_DUMMY, OPTIONAL, READ, STATUS, UPDATED, Binding, Module
 
 CODE = "integer(c_int)"
 # An array that may be written, and may be an expression such as c_devptr(address) or a constant.
@@ -46,6 +46,7 @@ FORMULA, NEW_FORMULA = (f"class(formula_storage), intent({intent}), target :: {{
 SECOND_FORMULA = "class(formula_storage), intent(in), optional, target :: {}"
 NUMBER, FLAG = "integer(c_int), intent(in) :: {}", "logical(c_bool), intent(in) :: {}"
 ADDRESS = "type(c_ptr)"
+TREE = f"{C_FORMULA}, intent(in) :: {{}}"
 
 
 def internal(name: str, dummies: dict[str, str], returns: str | None = None) -> Binding:
@@ -63,7 +64,14 @@ INTERNALS = [
     internal("object_fill", {"left": NEW_OBJECT, "right": FORMULA}),
     internal(
         "object_store",
-        {"left": NEW_OBJECT, "type": NUMBER, "right": FORMULA, "is_assignment": FLAG, **HANDLE_AND_STATUS},
+        {
+            "left": NEW_OBJECT,
+            "type": NUMBER,
+            "rank": NUMBER,
+            "right": FORMULA,
+            "is_assignment": FLAG,
+            **HANDLE_AND_STATUS,
+        },
     ),
     internal("object_data", {"this": OBJECT}, ADDRESS),
     internal("object_element", {"this": OBJECT, **four("i")}, ADDRESS),
@@ -74,6 +82,9 @@ INTERNALS = [
     internal("set_integer", {"made": NEW_FORMULA, "value": NUMBER}),
     internal("set_operand", {"made": NEW_FORMULA, "x": READ}),
     internal("set_scalar", {"made": NEW_FORMULA, "x": OBJECT, "writes": FLAG}),
+    internal("set_tree", {"made": NEW_FORMULA, "tree": TREE}),
+    internal("set_object", {"made": NEW_FORMULA, "x": OBJECT}),
+    internal("set_logical", {"made": NEW_FORMULA, "value": FLAG}),
     internal("set_unknown", {"made": NEW_FORMULA}),
     internal("combine", {"made": NEW_FORMULA, "step": NUMBER, "a": FORMULA, "b": SECOND_FORMULA}),
     internal("pass_on", {"made": NEW_FORMULA, "given": FORMULA}),
@@ -82,6 +93,20 @@ INTERNALS = [
     internal("evaluate", {"given": FORMULA, "parts": UPDATED}, CODE),
     internal("real_value", {"given": FORMULA}, "real(c_double)"),
     internal("compare", {"accepted": NUMBER, "a": FORMULA, "b": FORMULA}, CODE),
+]
+
+ARRAY_INTERNALS = [
+    internal("object_formula", {"x": OBJECT}, C_FORMULA),
+    internal("written_object", {"y": NEW_OBJECT}, C_FORMULA),
+    internal("expression_formula", {"x": FORMULA}, C_FORMULA),
+    internal("number_formula", {"x": READ}, C_FORMULA),
+    internal("unknown_formula", {}, C_FORMULA),
+    internal("apply_operation", {"code": NUMBER, "a": TREE, "b": TREE, "c": TREE}, C_FORMULA),
+    internal("convert", {"to": NUMBER, "a": TREE, "imaginary": TREE, "kind": NUMBER}, C_FORMULA),
+    internal("reduction", {"how": NUMBER, "a": TREE, "dim": OPTIONAL, "mask": TREE}, C_FORMULA),
+    internal("reshaped", {"a": TREE, "extents": READ}, C_FORMULA),
+    internal("is_true", {"a": TREE}, CODE),
+    internal("scatter", {"y": TREE, "index": TREE, "values": TREE, "adds": FLAG, **HANDLE_AND_STATUS}),
 ]
 
 BASE_MODULES = [
@@ -114,4 +139,5 @@ BASE_MODULES = [
         [call("native_handle", {"native": "type(c_ptr), intent(out) :: {}", **HANDLE_AND_STATUS})],
     ),
     module("cushim_internals", [USE_TYPES, "use cushim_storage"], INTERNALS),
+    module("cushim_array_internals", [USE_TYPES, "use cushim_storage"], ARRAY_INTERNALS),
 ]

@@ -3,6 +3,7 @@
 #define CUSHIM_BACKEND_BACKEND_H
 
 #include "backend/command.h"
+#include "backend/formula_plan.h"
 #include "backend/fused.h"
 #include "blas_families.h"
 
@@ -159,6 +160,8 @@ typedef struct backend_table {
   cushim_status (*evaluate)(const blas_target *target);
   cushim_status (*dot_accumulate)(const blas_target *target, const dot_accumulate_args *args);
   cushim_status (*add_squares)(const blas_target *target, const add_squares_args *args);
+  cushim_status (*run_formula)(const blas_target *target, const formula_plan *plan);
+  cushim_status (*scatter)(const blas_target *target, const scatter_args *args);
 
   bool has_kernels; /* without them, the rest are NULL */
   /* This declines if gemm is quicker. */

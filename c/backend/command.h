@@ -3,6 +3,7 @@
 #ifndef CUSHIM_BACKEND_COMMAND_H
 #define CUSHIM_BACKEND_COMMAND_H
 
+#include "backend/formula_plan.h"
 #include "backend/target.h"
 #include "base/layout.h"
 
@@ -54,7 +55,12 @@ typedef struct command_list {
   const char *payload, *commands;
   int64_t payload_bytes, bytes;
   bool on_host;
+  bool has_plans; /* of formulas, in place of commands. Each starts at a multiple of 16 bytes. */
 } command_list;
+
+static inline HOST_AND_DEVICE int listed_plan_bytes(const formula_plan *plan) {
+  return (int)(plan_bytes(plan) + 15) / 16 * 16;
+}
 
 static inline HOST_AND_DEVICE const program *program_of(const command *listed) {
   return (const program *)(listed + 1);

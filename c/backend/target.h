@@ -2,7 +2,7 @@
 #ifndef CUSHIM_BACKEND_TARGET_H
 #define CUSHIM_BACKEND_TARGET_H
 
-#include "backend/program.h"
+#include "backend/result_address.h"
 
 #include <cushim.h>
 #include <stdalign.h>
@@ -20,6 +20,7 @@ typedef struct context {
   bool managed_needs_idle_device; /* the host may not touch managed memory while a kernel runs */
   bool ended;                     /* it has been destroyed; see context.h */
   bool has_dependent_launch;      /* a kernel may start before the previous one has ended */
+  bool has_clusters;              /* of blocks, which can wait for each other */
 } context;
 
 /* Room for any scalar argument, the five parameters of rotm included. */
@@ -29,44 +30,14 @@ typedef union scalar_value {
   double doubles[6];
 } scalar_value;
 
-enum { SCALAR_BYTES = 16, MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MAILBOX_WORDS = 4 };
+enum { SCALAR_BYTES = 16, MAX_SCALARS = 5, SCRATCH_BYTES = 1 << 16, MOST_SPLIT_GROUPS = 960 };
 
 /* Device memory that belongs to one stream, whose order makes reuse safe. */
 typedef struct stream_scratch {
-  unsigned finished_blocks; /* 0 between reductions */
+  unsigned finished_blocks, finished_splits[MOST_SPLIT_GROUPS]; /* 0 between reductions */
   scalar_value scalars[MAX_SCALARS], reduced[MAX_REDUCTIONS];
   alignas(256) char area[SCRATCH_BYTES];
 } stream_scratch;
-
-/* Where a reduction leaves its value: at a device address, or in a mailbox that the host polls. */
-typedef struct result_address {
-  void *device;
-  volatile uint64_t *mailbox;
-  uint32_t tag;
-  int bytes;
-} result_address;
-
-/* Each mailbox word carries 4 bytes of the value beside the call's tag, so it needs no fence. */
-static inline HOST_AND_DEVICE void result_deliver(result_address to, const uint32_t *words) {
-  for (int i = 0; i < MAILBOX_WORDS && i < to.bytes / 4; i++) {
-    if (to.mailbox)
-      to.mailbox[i] = (uint64_t)to.tag << 32 | words[i];
-    else
-      ((uint32_t *)to.device)[i] = words[i];
-  }
-}
-
-static inline HOST_AND_DEVICE void result_deliver_number(result_address to, int type,
-                                                         wide_number value) {
-  uint32_t words[MAILBOX_WORDS] = {0};
-  if (type == TYPE_R4 || type == TYPE_C4) {
-    const float singles[2] = {(float)value.re, (float)value.im};
-    memcpy(words, singles, sizeof singles);
-  } else {
-    memcpy(words, &value, sizeof value);
-  }
-  result_deliver(to, words);
-}
 
 /* How many elements after its address a BLAS vector starts. With a negative increment it starts at
  * the far end. */

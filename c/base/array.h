@@ -26,7 +26,8 @@ typedef enum element_type {
   TYPE_INT8,
   TYPE_INT8_PAIR,
   TYPE_INT32,
-  TYPE_EXPRESSION /* a scalar argument that is a cushim_expr */
+  TYPE_EXPRESSION, /* a scalar argument that is a cushim_expr */
+  TYPE_LOGICAL     /* of 4 bytes, in an array formula */
 } element_type;
 
 static inline bool type_is_standard(element_type type) {
@@ -39,7 +40,7 @@ static inline element_type real_type(element_type type) {
 }
 
 static inline int64_t type_bytes(element_type type) {
-  static const uint8_t bytes[] = {1, 8, 4, 8, 8, 16, 2, 2, 4, 4, 1, 2, 4, 1};
+  static const uint8_t bytes[] = {1, 8, 4, 8, 8, 16, 2, 2, 4, 4, 1, 2, 4, 1, 4};
   return bytes[type];
 }
 
@@ -48,7 +49,7 @@ static inline const char *element_type_name(element_type type) {
       "another type", "integer",          "real(4)",    "real(8)",
       "complex(4)",   "complex(8)",       "half",       "bfloat16",
       "complex half", "complex bfloat16", "integer(1)", "complex integer(1)",
-      "integer(4)",   "an expression"};
+      "integer(4)",   "an expression",    "logical"};
   return names[type];
 }
 

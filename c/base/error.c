@@ -13,7 +13,7 @@ enum { SITES = 1024, FREE_REPEATS = 10 };
 
 static _Thread_local struct {
   const char *name;
-  const char *format;
+  const char *format, *late_failure;
   cushim_stream stream;
   cushim_status status;
   int runtime_error;
@@ -121,7 +121,13 @@ static void report(void) {
   if (exits) exit(EXIT_FAILURE);
 }
 
+void call_fail_on_leaving(const char *reason) { call.late_failure = reason; }
+
 cushim_status call_leave(cushim_status status) {
+  if (call.late_failure && status == CUSHIM_SUCCESS) {
+    status = FAIL(CUSHIM_INVALID_VALUE, "%s", call.late_failure);
+    call.late_failure = NULL;
+  }
   call.open = false;
   if (status == CUSHIM_SUCCESS || status == CUSHIM_NOT_READY) return status;
   if (call.policy == FAILURE_IS_KEPT) {

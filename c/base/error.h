@@ -37,6 +37,8 @@ void call_note_stream(cushim_stream stream);
 cushim_stream call_stream(void);
 /* Prints the failure, if any. No lock may be held: the printer is the user's. */
 cushim_status call_leave(cushim_status status);
+/* Lets the call finish its work, and then fails it. `reason` is never freed. */
+void call_fail_on_leaving(const char *reason);
 
 /* What a failure does besides being printed. A runtime call's is kept for cudaGetLastError. */
 typedef enum on_failure { FAILURE_RETURNS, FAILURE_IS_KEPT, FAILURE_STOPS } on_failure;

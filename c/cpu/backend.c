@@ -5,6 +5,7 @@
 #include "cpu/arena.h"
 #include "cpu/cblas_support.h"
 #include "cpu/extras.h"
+#include "cpu/formula.h"
 #include "cpu/host_blas.h"
 #include "cpu/registered.h"
 
@@ -359,7 +360,8 @@ static cushim_status export_vendor_handle(const blas_target *target,
     .configure_vendor_handle = configure_vendor_handle,                                            \
     .export_vendor_handle = export_vendor_handle, .reset_vendor_handle = reset_vendor_handle,      \
     .longest_vector = CPU_LONGEST_VECTOR, .blas = &cpu_blas, .evaluate = cpu_evaluate,             \
-    .dot_accumulate = cpu_dot_accumulate, .add_squares = cpu_add_squares                           \
+    .dot_accumulate = cpu_dot_accumulate, .add_squares = cpu_add_squares,                          \
+    .run_formula = cpu_run_formula, .scatter = cpu_scatter                                         \
   }
 
 const backend_table cpu_backend = CPU_BACKEND("cpu", start);

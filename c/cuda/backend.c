@@ -5,6 +5,7 @@
 #include "cuda/context.h"
 #include "cuda/device.h"
 #include "cuda/driver.h"
+#include "cuda/formula/engine.h"
 #include "cuda/graph.h"
 #include "cuda/kernels/kernels.h"
 #include "cuda/memory.h"
@@ -96,6 +97,10 @@ static cushim_status fill(cushim_stream stream, void *to, int byte, int64_t byte
 /* The device's other users can address its memory at any time. */
 static cushim_status set_external_access(void *base, bool begins) { return CUSHIM_SUCCESS; }
 
+static cushim_status run_list(const blas_target *target, const command_list *list) {
+  return list->has_plans ? interpret_plan_list(target, list) : cuda_run_list(target, list);
+}
+
 const backend_table cuda_backend = {
     .name = "cuda",
     .start = start,
@@ -159,8 +164,10 @@ const backend_table cuda_backend = {
     .evaluate = command_evaluate,
     .dot_accumulate = cuda_dot_accumulate,
     .add_squares = cuda_add_squares,
+    .run_formula = cuda_run_formula,
+    .scatter = cuda_scatter,
     .gemm_abs2 = cuda_gemm_abs2,
     .has_kernels = true,
     .run_command = cuda_run_command,
-    .run_list = cuda_run_list,
+    .run_list = run_list,
 };

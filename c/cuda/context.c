@@ -96,6 +96,7 @@ cushim_status cuda_describe_context(context *current) {
   current->addresses_pageable_memory = pageable;
   current->managed_needs_idle_device = !concurrent;
   TRY(cuda_has_dependent_launch(&current->has_dependent_launch));
+  current->has_clusters = current->has_dependent_launch; /* both came with sm_90 */
   TRY(cuda_create_temporaries(current));
   /* A device that is full must still answer queries, and free memory. */
   if (cuda_allocate(MEMORY_DEVICE, 1, &entry->witness) == CUSHIM_SUCCESS)

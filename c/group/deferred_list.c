@@ -29,7 +29,7 @@ struct deferred_list {
   free_link idle;
   int64_t list_bytes, payload_bytes;
   int stream_count, joined_count, access_count, buffer;
-  bool touches_anything, in_flight[BUFFERS];
+  bool touches_anything, has_plans, in_flight[BUFFERS];
   /* The latest command, if it has no partner and is the whole of its call. The later commands of a
    * call may use the scratch, which `latest` does not show. */
   command *single;
@@ -164,7 +164,7 @@ static cushim_status run_on(deferred_list *list, cushim_stream lead, bool more_f
   const int64_t bytes = list->payload_bytes + list->list_bytes;
   if (bytes <= CARRIED_LIST_BYTES)
     return backend->run_list(&target, &(command_list){pinned, list->commands, list->payload_bytes,
-                                                      list->list_bytes, true});
+                                                      list->list_bytes, true, list->has_plans});
 
   TRY(await_buffer(list));
   memcpy(pinned + list->payload_bytes, list->commands, list->list_bytes);
@@ -175,8 +175,9 @@ static cushim_status run_on(deferred_list *list, cushim_stream lead, bool more_f
     TRY(backend->record_event(list->done[buffer], list->uploads));
     TRY(backend->wait_for_event(lead, list->done[buffer]));
   }
-  TRY(backend->run_list(&target, &(command_list){device, device + list->payload_bytes,
-                                                 list->payload_bytes, list->list_bytes, false}));
+  TRY(backend->run_list(&target,
+                        &(command_list){device, device + list->payload_bytes, list->payload_bytes,
+                                        list->list_bytes, false, list->has_plans}));
   return backend->record_event(list->done[buffer], lead);
 }
 
@@ -212,7 +213,7 @@ static cushim_status send(deferred_list *list, bool more_follows) {
   context_leave(list->context, previous);
   thread_deferred_work = open;
   list->list_bytes = list->payload_bytes = 0;
-  list->may_pair = false;
+  list->may_pair = list->has_plans = false;
   list->single = NULL;
   return status;
 }
@@ -227,7 +228,8 @@ cushim_status deferred_list_finish(deferred_list *list) {
 cushim_status deferred_list_append(deferred_list *list, const command *job, const program *code) {
   const size_t code_bytes =
       code ? offsetof(program, leaves) + code->leaf_count * sizeof *code->leaves : 0;
-  if (list->list_bytes + sizeof *job + code_bytes > LIST_BYTES) TRY(send(list, true));
+  if (list->has_plans || list->list_bytes + sizeof *job + code_bytes > LIST_BYTES)
+    TRY(send(list, true));
   command *added = (command *)(list->commands + list->list_bytes);
   *added = *job;
   added->program_bytes = code_bytes;
@@ -239,9 +241,20 @@ cushim_status deferred_list_append(deferred_list *list, const command *job, cons
   return CUSHIM_SUCCESS;
 }
 
+/* Another kernel runs plans, so a list has either those or commands. */
+cushim_status deferred_list_append_plan(deferred_list *list, const formula_plan *plan) {
+  if (list->has_plans ? list->list_bytes + listed_plan_bytes(plan) > LIST_BYTES
+                      : list->list_bytes > 0)
+    TRY(send(list, true));
+  memcpy(list->commands + list->list_bytes, plan, plan_bytes(plan));
+  list->list_bytes += listed_plan_bytes(plan);
+  list->has_plans = true;
+  return CUSHIM_SUCCESS;
+}
+
 cushim_status deferred_list_reserve(deferred_list *list, int64_t bytes, int commands, char **room,
                                     int64_t *offset) {
-  if (list->payload_bytes + bytes > PAYLOAD_BYTES ||
+  if (list->has_plans || list->payload_bytes + bytes > PAYLOAD_BYTES ||
       list->list_bytes + commands * sizeof(command) > LIST_BYTES)
     TRY(send(list, true));
   TRY(await_buffer(list));

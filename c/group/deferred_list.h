@@ -20,6 +20,7 @@ stream_scratch *deferred_list_scratch(const deferred_list *list);
 
 /* These send what the list has, if it is full. `code` may be NULL. */
 cushim_status deferred_list_append(deferred_list *list, const command *job, const program *code);
+cushim_status deferred_list_append_plan(deferred_list *list, const formula_plan *plan);
 /* Room for an upload's bytes, and for `commands` that read them from `offset`. */
 cushim_status deferred_list_reserve(deferred_list *list, int64_t bytes, int commands, char **room,
                                     int64_t *offset);

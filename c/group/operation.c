@@ -3,6 +3,7 @@
 #include "backend/context.h"
 #include "base/error.h"
 #include "order/order.h"
+#include "order/write_log.h"
 
 static cushim_status defer_or_order(operation *work) {
   stream *queue = work->queue;
@@ -22,6 +23,7 @@ cushim_status operation_begin(operation *work) {
   work->previous_context = work->has_entered ? entered->native : context_enter(entered);
   for (int i = 0; cushim_core_write_listeners.by_call && i < work->access_count; i++)
     if (work->accesses[i].writes) cushim_core_write_listeners.by_call(work->accesses[i].allocation);
+  write_log_note(work->accesses, work->access_count);
   const cushim_status status = defer_or_order(work);
   if (status != CUSHIM_SUCCESS) context_leave(entered, work->previous_context);
   return status;

@@ -2,6 +2,7 @@
 
 #include "backend/context.h"
 #include "base/error.h"
+#include "order/bad_index.h"
 #include "order/deferred_work.h"
 
 _Thread_local deferred_work *thread_deferred_work;
@@ -226,6 +227,7 @@ void order_note_finished(stream *queue, uint64_t ticket) {
   spinlock_lock(&tracking);
   tracker_finished(&queued, &queue->timeline, ticket);
   spinlock_unlock(&tracking);
+  bad_index_check();
 }
 
 cushim_status order_finish_stream(stream *queue, bool wait) {

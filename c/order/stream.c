@@ -166,10 +166,10 @@ cushim_status stream_find(cushim_stream native, const context *home, stream **fo
 }
 
 cushim_status scratch_create(cushim_stream native, stream_scratch **scratch) {
-  const unsigned zero = 0;
+  static const char zeros[offsetof(stream_scratch, scalars)];
   void *memory = NULL;
   TRY(backend->allocate(MEMORY_DEVICE, sizeof(stream_scratch), &memory));
-  const cushim_status status = backend->store(native, memory, &zero, sizeof zero);
+  const cushim_status status = backend->store(native, memory, zeros, sizeof zeros);
   if (status == CUSHIM_SUCCESS)
     *scratch = memory;
   else

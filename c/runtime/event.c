@@ -1,6 +1,7 @@
 /* The program's own events. Each remembers what it covers, so that cushim adds no second wait. */
 #include "backend/api_call.h"
 #include "backend/context.h"
+#include "order/bad_index.h"
 #include "order/deferred_work.h"
 #include "order/order.h"
 #include "order/token.h"
@@ -109,6 +110,7 @@ static cushim_status finish_event(cushim_event token, bool wait) {
   TRY(count_recordings("event", marker, &recordings));
   TRY(send_deferred_work());
   TRY(backend->finish_event(marker->native, wait));
+  bad_index_check();
   spinlock_lock(&marker->lock);
   if (marker->recordings == recordings) order_note_event_finished(&marker->covered.work);
   spinlock_unlock(&marker->lock);

@@ -1,7 +1,5 @@
 #include "common/shapes.h"
 
-#include <stdio.h>
-
 const char *decode_shaped(shaped *decoded, const char *name, descriptor data) {
   decoded->name = name;
   decoded->data = decode_array(data, &decoded->section);
@@ -62,21 +60,10 @@ cushim_status require_type(const shaped *given, element_type type, const shaped 
   return CUSHIM_SUCCESS;
 }
 
-typedef struct shape_text {
-  char text[24 * MAX_AXES];
-} shape_text;
-
-static shape_text describe(const shape *given) {
-  shape_text said = {""};
-  for (int i = 0, used = 0; i < given->rank; i++)
-    used += snprintf(said.text + used, sizeof said.text - used, "%s%" PRId64, i ? ", " : "",
-                     given->extents[i]);
-  return said;
-}
-
 cushim_status require_shapes(bool agree, const shaped *a, const shaped *b, const char *rule) {
-  REQUIRE(agree, "%s has shape (%s) and %s has shape (%s); %s", a->name, describe(&a->shape).text,
-          b->name, describe(&b->shape).text, rule);
+  REQUIRE(agree, "%s has shape (%s) and %s has shape (%s); %s", a->name,
+          text_of_shape(a->shape.rank, a->shape.extents).text, b->name,
+          text_of_shape(b->shape.rank, b->shape.extents).text, rule);
   return CUSHIM_SUCCESS;
 }
 

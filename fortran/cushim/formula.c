@@ -1,13 +1,16 @@
 /* Builds device expressions from Fortran's data. formula_use.c evaluates them. */
 #include "cushim/formula.h"
 
+#include "cushim/formula_tree.h"
 #include "cushim/objects.h"
 #include "cushim/sized.h"
 #include "front_end.h"
 
 static cushim_expr *start(formula *made) {
   made->integer = NULL;
+  made->tree = no_formula;
   made->hold_count = 0;
+  made->is_whole_number = false;
   return &made->core;
 }
 
@@ -17,6 +20,22 @@ static void hold_block(formula *made, const void *base) {
 
 CUSHIM_API void cushim_f_set_integer(formula *made, const int *value) {
   cushim_core_set_constant(start(made), TYPE_R4, wide_of(*value, 0));
+  made->is_whole_number = true;
+}
+
+void cushim_f_set_tree(formula *made, const cushim_formula *tree) {
+  cushim_core_set_fault(start(made), "is an array formula, and not a variable");
+  made->tree = *tree;
+}
+
+CUSHIM_API void cushim_f_set_logical(formula *made, const bool *value) {
+  cushim_f_set_tree(
+      made,
+      &(cushim_formula){cushim_core_formula_constant(TYPE_LOGICAL, wide_of(*value, 0))->position});
+}
+
+CUSHIM_API void cushim_f_set_object(formula *made, const object *whole) {
+  cushim_f_set_tree(made, &(cushim_formula){object_tree(whole)->position});
 }
 
 static void set_in_memory(formula *made, const array *number) {
@@ -48,6 +67,7 @@ static const void *set_number(formula *made, descriptor x, reading when) {
   } else if (is_integer) {
     cushim_core_set_constant(start(made), TYPE_R4,
                              wide_of((double)integer_at(number.data, number.element_bytes), 0));
+    made->is_whole_number = true;
   } else {
     cushim_core_set_constant(start(made), number.type, wide_read(number.type, number.data));
   }
@@ -146,6 +166,7 @@ static int64_t hold_count_of(const formula *given) {
 }
 
 bool formula_release(const formula *used) {
+  if (formula_is_tree(used)) return tree_release(cushim_core_formula_node(used->tree));
   bool valid = true;
   for (int64_t i = 0; i < hold_count_of(used); i++) valid &= block_hold_release(&used->holds[i]);
   return valid;
@@ -162,6 +183,11 @@ static void take_holds(formula *made, const formula *operand) {
 /* `second` is NULL for a step with one operand. */
 CUSHIM_API void cushim_f_combine(formula *made, const int *step, const formula *first,
                                  const formula *second) {
+  if (formula_is_tree(first) || (second && formula_is_tree(second))) {
+    const node *a = expression_tree(first), *b = second ? expression_tree(second) : NULL;
+    cushim_f_set_tree(made, &(cushim_formula){cushim_core_formula_step(*step, a, b)->position});
+    return;
+  }
   cushim_core_combine(start(made), *step, &first->core, second ? &second->core : NULL);
   take_holds(made, first);
   if (second) take_holds(made, second);
@@ -174,11 +200,4 @@ CUSHIM_API void cushim_f_save(formula *saved, const formula *given) {
   formula_release(given);
   *saved = *given;
   for (int64_t i = 0; i < hold_count_of(saved); i++) saved->holds[i].released = true;
-}
-
-const cushim_expr *formula_use(const formula *used, cushim_expr *room) {
-  if (formula_release(used)) return &used->core;
-  cushim_core_set_fault(room, "has an operand whose device object has since been freed or given "
-                              "new memory; to keep a value, assign it to a device scalar");
-  return room;
 }

@@ -10,18 +10,37 @@ typedef struct formula {
   /* The device computes with no integers, so a lone integer scalar is here, and `core` is a fault.
    */
   const int32_t *integer;
-  int64_t hold_count;
+  /* One with a reduction of module cushim_arrays is an array formula. `core` is then a fault too.
+   */
+  cushim_formula tree;
+  int32_t hold_count;
+  bool is_whole_number; /* it is a constant that was an integer */
   block_hold holds[MAX_LEAVES + MAX_REDUCTIONS];
 } formula;
 
-_Static_assert(sizeof(formula) == 112 * sizeof(int64_t), "as formula_storage in storage.f90");
+_Static_assert(sizeof(formula) == 113 * sizeof(int64_t), "as formula_storage in storage.f90");
+
+static inline bool formula_is_tree(const formula *given) {
+  return cushim_core_was_built(expression_in(&given->core)) && given->tree.opaque;
+}
+
+CUSHIM_API void cushim_f_set_tree(formula *made, const cushim_formula *tree);
 
 /* Ends the expression's holds on blocks. Returns whether every operand is still there. */
 bool formula_release(const formula *used);
 
-/* For the call that evaluates it: releases it, and returns the expression for the core, which may
- * be built in `room`. */
-const cushim_expr *formula_use(const formula *used, cushim_expr *room);
+/* A scalar argument of a call, as the core takes it. */
+typedef struct scalar_argument {
+  const cushim_expr *value;
+  cushim_expr room;
+  void *temporary; /* on the device */
+} scalar_argument;
+
+/* These go around the open call. The first releases the expression, and leaves the call open unless
+ * it fails. */
+cushim_status scalar_argument_begin(scalar_argument *made, const formula *used,
+                                    const cushim_handle *handle);
+void scalar_argument_end(const scalar_argument *used);
 
 bool formula_is_constant(const formula *given);
 

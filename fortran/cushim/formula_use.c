@@ -1,7 +1,42 @@
 /* The value of a device expression: stored, compared, or fetched for Fortran to print. */
 #include "cushim/formula.h"
+#include "cushim/formula_tree.h"
 #include "cushim/objects.h"
 #include "front_end.h"
+
+static const cushim_expr *formula_use(const formula *used, cushim_expr *room) {
+  if (formula_release(used)) return &used->core;
+  cushim_core_set_fault(room, "has an operand whose device object has since been freed or given "
+                              "new memory; to keep a value, assign it to a device scalar");
+  return room;
+}
+
+static const node *scalar_at(void *address, element_type type) {
+  return cushim_core_formula_array(address, type, 0, NULL, NULL);
+}
+
+/* BLAS takes no array formula, so its value waits on the device. */
+cushim_status scalar_argument_begin(scalar_argument *made, const formula *used,
+                                    const cushim_handle *handle) {
+  made->temporary = NULL;
+  if (!formula_is_tree(used)) {
+    made->value = formula_use(used, &made->room);
+    return CUSHIM_SUCCESS;
+  }
+  const node *value = tree_use(expression_tree(used));
+  const element_type type = type_is_standard(value->type) ? value->type : TYPE_R8;
+  TRY(cushim_core_pool_allocate(sizeof(wide_number), &(int){CURRENT_DEVICE}, made,
+                                &made->temporary));
+  TRY(cushim_core_formula_store(handle, scalar_at(made->temporary, type), value));
+  cushim_core_resume_call();
+  cushim_core_set_value(&made->room, type, made->temporary);
+  made->value = &made->room;
+  return CUSHIM_SUCCESS;
+}
+
+void scalar_argument_end(const scalar_argument *used) {
+  if (used->temporary) cushim_core_pool_free(used->temporary, used);
+}
 
 bool formula_is_constant(const formula *given) {
   const expression *built = expression_in(&given->core);
@@ -15,6 +50,8 @@ static bool is_lone_integer(const formula *given) {
 
 static element_type type_of_formula(const formula *given) {
   const expression *built = expression_in(&given->core);
+  if (formula_is_tree(given))
+    return expression_tree(given)->kind == NODE_FAULT ? TYPE_R8 : expression_tree(given)->type;
   return is_lone_integer(given)        ? TYPE_INTEGER
          : cushim_core_fault_of(built) ? TYPE_R8
                                        : built->type;
@@ -26,6 +63,14 @@ static array integer_at_address(const void *address) {
 
 /* Finishes the call that its caller opened. It waits, unless the host knows the value. */
 static cushim_status fetch(const cushim_handle *handle, const formula *given, wide_number *value) {
+  if (formula_is_tree(given)) {
+    scalar_value number;
+    const element_type type = type_of_formula(given);
+    TRY(cushim_core_formula_store(handle, scalar_at(&number, type),
+                                  tree_use(expression_tree(given))));
+    *value = load_value(type, &number);
+    return CUSHIM_SUCCESS;
+  }
   cushim_expr room;
   const cushim_expr *core = formula_use(given, &room);
   if (formula_is_constant(given)) {
@@ -77,6 +122,13 @@ static cushim_status store_through_host(const cushim_handle *handle, array x,
 
 cushim_status formula_store(const cushim_handle *handle, array x, const formula *value) {
   const bool is_number = x.data && (type_is_standard(x.type) || x.type == TYPE_INTEGER);
+  const bool is_default_integer = x.type == TYPE_INTEGER && x.element_bytes == sizeof(int32_t);
+  if (is_number && formula_is_tree(value) &&
+      (x.type != TYPE_INTEGER ||
+       (is_default_integer && cushim_core_pointer_info(x.data).kind != MEMORY_PAGEABLE)))
+    return cushim_core_formula_store(handle,
+                                     scalar_at(x.data, is_default_integer ? TYPE_INT32 : x.type),
+                                     tree_use(expression_tree(value)));
   if (is_number && (x.type == TYPE_INTEGER || is_lone_integer(value)))
     return store_through_host(handle, x, value);
   cushim_expr room;

@@ -1,7 +1,7 @@
 /* Assignments between a device object and an array, a number or an expression. */
 #include "common/outcome.h"
 #include "common/shapes.h"
-#include "cushim/formula.h"
+#include "cushim/formula_tree.h"
 #include "cushim/objects.h"
 #include "front_end.h"
 
@@ -60,56 +60,66 @@ CUSHIM_API void cushim_f_object_download(descriptor left, const object *right) {
   require_readable(block_look_up(cushim_f_record_of(right, false), &afterwards, &device));
 }
 
-/* A value on the device goes to the first element, and from there to the others. */
-static void fill_with_formula(array all, const formula *value) {
-  const int64_t size = all.element_bytes;
-  scalar_value number;
-  if (all.type == TYPE_INTEGER || formula_is_constant(value)) {
-    array first = local_result(&number, size);
-    first.type = all.type;
-    cushim_core_open_call(assignment_name, FAILURE_STOPS);
-    stop_unless(formula_fetch_as(NULL, first, value));
-    fill_with_bytes(all, &number);
-  } else if (all.bytes > 0) {
-    const lattice repeated = {size, 1, {{all.bytes / size - 1, 0}}};
-    array rest = all, first = all;
-    rest.data = (char *)all.data + size;
-    rest.bytes = first.bytes = all.bytes - size;
-    first.section = &repeated;
-    cushim_core_open_call(assignment_name, FAILURE_STOPS);
-    stop_unless(formula_store(NULL, all, value));
-    assign_transfer(rest, first);
-  } else {
-    formula_release(value);
-  }
+/* Keeps the shape that the left side has. */
+static cushim_status find_own_shape(const object *left, object_record *wanted, int *device) {
+  const record_state state =
+      block_look_up(left ? cushim_f_record_of(left, false) : NULL, wanted, device);
+  REQUIRE(state != RECORD_EMPTY, "the left side has no size yet; call its allocate first");
+  REQUIRE(state != RECORD_OUTDATED, "the left side %s", OUTDATED_COPY_TEXT);
+  return CUSHIM_SUCCESS;
+}
+
+static cushim_status take_shape(const node *value, object_record *wanted) {
+  REQUIRE(value->kind != NODE_FAULT, "%s", fault_text(value));
+  REQUIRE(value->rank == wanted->rank,
+          "the left side has rank %d and the right side has shape (%s); their ranks must agree",
+          wanted->rank, shape_of(value).text);
+  memcpy(wanted->extents, value->extents, value->rank * sizeof *value->extents);
+  return CUSHIM_SUCCESS;
+}
+
+/* A rank of -1 stands for an array of any type and rank, which must have its memory already. */
+static cushim_status store_array(object *left, object_record wanted, const formula *right,
+                                 const cushim_handle *handle) {
+  const node *value = expression_tree(right);
+  const bool fills = value->kind != NODE_FAULT && (value->rank == 0 || wanted.rank < 0);
+  int device = CURRENT_DEVICE;
+  const cushim_status shaped =
+      fills ? find_own_shape(left, &wanted, &device) : take_shape(value, &wanted);
+  object_record *owner = NULL;
+  cushim_status status =
+      shaped == CUSHIM_SUCCESS ? object_try_overwrite(left, &wanted, device, &owner) : shaped;
+  value = tree_use(value);
+  TRY(status);
+  status = cushim_core_formula_store(handle, record_tree(&wanted), value);
+  object_end_overwrite(owner, &wanted);
+  if (owner && status != CUSHIM_SUCCESS) block_free(owner);
+  return status;
+}
+
+static cushim_status store_scalar(object *left, object_record wanted, const formula *right,
+                                  const cushim_handle *handle) {
+  object_record *owner = NULL;
+  TRY(object_try_overwrite(left, &wanted, CURRENT_DEVICE, &owner));
+  const cushim_status status = formula_store(handle, array_of_record(&wanted), right);
+  object_end_overwrite(owner, &wanted);
+  if (owner && status != CUSHIM_SUCCESS) block_free(owner);
+  return status;
 }
 
 CUSHIM_API void cushim_f_object_fill(object *left, const formula *right) {
-  object_record wanted;
-  int device = 0;
-  const record_state state =
-      block_look_up(left ? cushim_f_record_of(left, false) : NULL, &wanted, &device);
-  if (state == RECORD_EMPTY || state == RECORD_OUTDATED) {
-    cushim_core_open_call(assignment_name, FAILURE_STOPS);
-    stop_unless(FAIL(CUSHIM_INVALID_VALUE, "the left side %s",
-                     state == RECORD_EMPTY ? "has no size yet; call its allocate first"
-                                           : OUTDATED_COPY_TEXT));
-  }
-  object_record *owner = object_begin_overwrite(left, &wanted, device);
-  fill_with_formula(array_of_record(&wanted), right);
-  object_end_overwrite(owner, &wanted);
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
+  stop_unless(store_array(left, (object_record){.rank = -1}, right, NULL));
 }
 
-/* Assignment to a device scalar, and cushim_store of one. */
-CUSHIM_API void cushim_f_object_store(object *left, const int *type, const formula *right,
-                                      const bool *is_assignment, const cushim_handle *handle,
-                                      descriptor stat, descriptor errmsg) {
+/* Assignment of an expression or a formula, and cushim_store of one. If the store into new memory
+ * fails, the object has no value, so it keeps no memory. */
+CUSHIM_API void cushim_f_object_store(object *left, const int *type, const int *rank,
+                                      const formula *right, const bool *is_assignment,
+                                      const cushim_handle *handle, descriptor stat,
+                                      descriptor errmsg) {
   object_record wanted = scalar_record(*type);
-  object_record *owner = object_begin_overwrite(left, &wanted, CURRENT_DEVICE);
+  wanted.rank = *rank;
   outcome_open(*is_assignment ? assignment_name : "cushim_store", stat);
-  const cushim_status status = formula_store(handle, array_of_record(&wanted), right);
-  object_end_overwrite(owner, &wanted);
-  /* If the store into new memory failed, the object has no value, so it keeps no memory. */
-  if (owner && status != CUSHIM_SUCCESS) block_free(owner);
-  outcome_store(status, stat, errmsg);
+  outcome_store((*rank ? store_array : store_scalar)(left, wanted, right, handle), stat, errmsg);
 }

@@ -148,6 +148,10 @@ contains
       call pass_on(made, given)
     class is (device_scalar)
       call set_scalar(made, given, writes)
+    type is (array_formula)
+      call set_tree(made, given%root)
+    class is (device_array)
+      call set_object(made, given)
     type is (real(c_double))
       call set_variable(made, given)
     type is (real(c_float))
@@ -160,6 +164,8 @@ contains
       call set_variable(made, given)
     type is (integer(c_int64_t))
       call set_variable(made, given)
+    type is (logical)
+      call set_logical(made, logical(given, c_bool))
     class default
       call set_unknown(made)
     end select

@@ -101,14 +101,26 @@ static object_record *record_of_left_side(object *left) {
   return NULL;
 }
 
-static bool same_shape(const object_record *a, const object_record *b) {
+static bool same_type_and_shape(const object_record *a, const object_record *b) {
   return a->type == b->type && memcmp(a->extents, b->extents, sizeof a->extents) == 0;
 }
 
-object_record *object_begin_overwrite(object *left, object_record *wanted, int device) {
+cushim_status object_try_overwrite(object *left, object_record *wanted, int device,
+                                   object_record **new_owner) {
   object_record *owner = record_of_left_side(left);
-  if (same_shape(owner, wanted) && block_use(owner, true, wanted, NULL)) return NULL;
-  take_or_stop(wanted, device);
+  *new_owner = NULL;
+  if (same_type_and_shape(owner, wanted) && block_use(owner, true, wanted, NULL))
+    return CUSHIM_SUCCESS;
+  TRY(block_take(wanted, record_bytes(wanted), device));
+  cushim_core_resume_call();
+  *new_owner = owner;
+  return CUSHIM_SUCCESS;
+}
+
+object_record *object_begin_overwrite(object *left, object_record *wanted, int device) {
+  object_record *owner = NULL;
+  cushim_core_open_call(assignment_name, FAILURE_STOPS);
+  stop_unless(object_try_overwrite(left, wanted, device, &owner));
   return owner;
 }
 

@@ -37,6 +37,9 @@ descriptor object_descriptor(c_descriptor *made, const object *used, bool writes
 /* These two go around a write of every element. The first sets `wanted->memory`: the object's own
  * if it has that shape, and otherwise new memory, which the second hands to the object. */
 object_record *object_begin_overwrite(object *left, object_record *wanted, int device);
+/* The first again, within an open call that may return a failure. */
+cushim_status object_try_overwrite(object *left, object_record *wanted, int device,
+                                   object_record **new_owner);
 void object_end_overwrite(object_record *owner, const object_record *written);
 
 /* Stops the program unless the right side of an assignment can be read. */

@@ -72,14 +72,27 @@ static cushim_status gemm(const product *p, const cushim_expr *alpha, const cush
                                    c->given.data, c->ld, c->stride, count});
 }
 
+static cushim_status begin_factors(scalar_argument *factors, const formula *alpha,
+                                   const formula *beta, const cushim_handle *handle) {
+  factors[1].temporary = NULL;
+  TRY(scalar_argument_begin(&factors[0], alpha, handle));
+  return scalar_argument_begin(&factors[1], beta, handle);
+}
+
+static void end_factors(const scalar_argument *factors) {
+  scalar_argument_end(&factors[0]);
+  scalar_argument_end(&factors[1]);
+}
+
 void cushim_f_gemm(descriptor a, descriptor b, descriptor c, const char *transa, const char *transb,
                    const formula *alpha, const formula *beta, HANDLE_AND_STATUS) {
   product decoded;
-  cushim_expr room[2];
-  const cushim_expr *factors[] = {formula_use(alpha, &room[0]), formula_use(beta, &room[1])};
+  scalar_argument factors[2];
   outcome_open("cushim_gemm", stat);
-  cushim_status status = decode_product(&decoded, a, b, c, transa, transb);
-  if (status == CUSHIM_SUCCESS) status = gemm(&decoded, factors[0], factors[1], handle);
+  cushim_status status = begin_factors(factors, alpha, beta, handle);
+  if (status == CUSHIM_SUCCESS) status = decode_product(&decoded, a, b, c, transa, transb);
+  if (status == CUSHIM_SUCCESS) status = gemm(&decoded, factors[0].value, factors[1].value, handle);
+  end_factors(factors);
   outcome_store(status, stat, errmsg);
 }
 
@@ -145,9 +158,11 @@ static cushim_status gemv(descriptor a_data, descriptor x_data, descriptor y_dat
 
 void cushim_f_gemv(descriptor a, descriptor x, descriptor y, const char *trans,
                    const formula *alpha, const formula *beta, HANDLE_AND_STATUS) {
-  cushim_expr room[2];
+  scalar_argument factors[2];
   outcome_open("cushim_gemv", stat);
-  outcome_store(
-      gemv(a, x, y, trans, formula_use(alpha, &room[0]), formula_use(beta, &room[1]), handle), stat,
-      errmsg);
+  cushim_status status = begin_factors(factors, alpha, beta, handle);
+  if (status == CUSHIM_SUCCESS)
+    status = gemv(a, x, y, trans, factors[0].value, factors[1].value, handle);
+  end_factors(factors);
+  outcome_store(status, stat, errmsg);
 }

@@ -1,6 +1,7 @@
 /* cushim_copy, cushim_store, cushim_axpy, cushim_scal and cushim_dot_accumulate. */
 #include "blas_families.h"
 #include "common/outcome.h"
+#include "cushim/formula_tree.h"
 #include "cushim/sized.h"
 #include "front_end.h"
 
@@ -25,8 +26,10 @@ void cushim_f_copy(descriptor x, descriptor y, HANDLE_AND_STATUS) {
 static cushim_status store(descriptor x, const formula *value, const cushim_handle *handle) {
   shaped to;
   TRY(require_shaped(&to, "x", x));
-  TRY(require_rank(&to, 0, 0));
-  return formula_store(handle, to.data, value);
+  if (to.shape.rank == 0 && to.data.type != TYPE_OTHER)
+    return formula_store(handle, to.data, value);
+  return cushim_core_formula_store(handle, array_tree("x", x, declared_type(x)),
+                                   tree_use(expression_tree(value)));
 }
 
 void cushim_f_store(descriptor x, const formula *value, HANDLE_AND_STATUS) {
@@ -51,9 +54,12 @@ static cushim_status axpy(const cushim_expr *alpha, descriptor x, descriptor y,
 }
 
 void cushim_f_axpy(const formula *alpha, descriptor x, descriptor y, HANDLE_AND_STATUS) {
-  cushim_expr room;
+  scalar_argument factor;
   outcome_open("cushim_axpy", stat);
-  outcome_store(axpy(formula_use(alpha, &room), x, y, handle), stat, errmsg);
+  cushim_status status = scalar_argument_begin(&factor, alpha, handle);
+  if (status == CUSHIM_SUCCESS) status = axpy(factor.value, x, y, handle);
+  scalar_argument_end(&factor);
+  outcome_store(status, stat, errmsg);
 }
 
 static cushim_status scal(const cushim_expr *alpha, descriptor x, const cushim_handle *handle) {
@@ -68,9 +74,12 @@ static cushim_status scal(const cushim_expr *alpha, descriptor x, const cushim_h
 }
 
 void cushim_f_scal(const formula *alpha, descriptor x, HANDLE_AND_STATUS) {
-  cushim_expr room;
+  scalar_argument factor;
   outcome_open("cushim_scal", stat);
-  outcome_store(scal(formula_use(alpha, &room), x, handle), stat, errmsg);
+  cushim_status status = scalar_argument_begin(&factor, alpha, handle);
+  if (status == CUSHIM_SUCCESS) status = scal(factor.value, x, handle);
+  scalar_argument_end(&factor);
+  outcome_store(status, stat, errmsg);
 }
 
 static cushim_status decode_each(shaped *kept, descriptor each, const shaped *xs) {

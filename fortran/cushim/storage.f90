@@ -14,8 +14,17 @@ module cushim_storage
 
   !> The struct of formula.h.
   type, public :: formula_storage
-    integer(c_int64_t), private :: opaque(112)
+    integer(c_int64_t), private :: opaque(113)
   end type formula_storage
+
+  type, bind(C), public :: cushim_formula
+    integer(c_int64_t), private :: opaque = 0
+  end type cushim_formula
+
+  !> The value of an array expression. `select type` could not name a type that is bind(C).
+  type, public :: array_formula
+    type(cushim_formula) :: root
+  end type array_formula
 
 contains
 

@@ -6,12 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-  LOWER = CUSHIM_FILL_MODE_LOWER,
-  LEFT = CUSHIM_SIDE_LEFT,
-  PLAIN = CUSHIM_OP_N,
-  NON_UNIT = CUSHIM_DIAG_NON_UNIT
-};
+#define LOWER CUSHIM_FILL_MODE_LOWER
+#define LEFT CUSHIM_SIDE_LEFT
+#define PLAIN CUSHIM_OP_N
+#define NON_UNIT CUSHIM_DIAG_NON_UNIT
 enum { MOST = 300, SIDES = 5 };
 
 static cushim_handle handle;

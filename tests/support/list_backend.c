@@ -92,7 +92,12 @@ static cushim_status run_list(const blas_target *target, const command_list *lis
   list_log.launches++;
   list_log.lists++;
   note('L', target->stream);
-  for (int64_t at = 0; at < list->bytes;) {
+  for (int64_t at = 0; list->has_plans && at < list->bytes; list_log.listed_commands++) {
+    const formula_plan *plan = host_view(list->commands + at);
+    OK(cpu_backend.run_formula(target, plan));
+    at += listed_plan_bytes(plan);
+  }
+  for (int64_t at = 0; !list->has_plans && at < list->bytes;) {
     const command *first = host_view(list->commands + at);
     at += (int64_t)sizeof *first + first->program_bytes;
     /* Backwards, so that a pair which is not independent goes wrong. */
@@ -114,6 +119,11 @@ static cushim_status wait_for_event(cushim_stream stream, void *event) {
   return CUSHIM_SUCCESS;
 }
 
+static cushim_status describe_context(context *current) {
+  current->has_clusters = true;
+  return cpu_backend.describe_context(current);
+}
+
 cushim_status choose_backend(const backend_table **chosen, int *devices) {
   static backend_table table;
   static blas_table blas;
@@ -129,6 +139,7 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
   table.has_kernels = true;
   table.run_command = run_command;
   table.run_list = run_list;
+  table.describe_context = describe_context;
   table.record_event = record_event;
   table.wait_for_event = wait_for_event;
   *chosen = &table;

@@ -66,6 +66,22 @@ static cushim_status add_squares(const blas_target *target, const add_squares_ar
   return model_enqueue_call(target, &(model_call){run_add_squares, args, sizeof *args});
 }
 
+static cushim_status run_queued_formula(const blas_target *target, const void *plan) {
+  return cpu_backend.run_formula(target, plan);
+}
+
+static cushim_status run_formula(const blas_target *target, const formula_plan *plan) {
+  return model_enqueue_call(target, &(model_call){run_queued_formula, plan, plan_bytes(plan)});
+}
+
+static cushim_status run_scatter(const blas_target *target, const void *args) {
+  return cpu_backend.scatter(target, args);
+}
+
+static cushim_status scatter(const blas_target *target, const scatter_args *args) {
+  return model_enqueue_call(target, &(model_call){run_scatter, args, sizeof *args});
+}
+
 typedef struct queued_rows {
   void *to;
   const void *from;
@@ -185,6 +201,8 @@ cushim_status choose_backend(const backend_table **chosen, int *devices) {
   table.evaluate = evaluate;
   table.dot_accumulate = dot_accumulate;
   table.add_squares = add_squares;
+  table.run_formula = run_formula;
+  table.scatter = scatter;
   *chosen = &table;
   return table.start(devices);
 }

@@ -20,6 +20,7 @@ struct launch_shape {
   // The kernel must then begin with wait_for_previous_kernel.
   bool early = false;
   size_t shared_bytes = 0;
+  bool is_one_cluster = false;
 };
 
 inline launch_shape dependent_launch(const blas_target *target, int64_t blocks, dim3 threads,
@@ -37,15 +38,22 @@ inline __device__ void wait_for_previous_kernel() {
 template <class... Parameters, class... Arguments>
 cushim_status launch(void (*kernel)(Parameters...), launch_shape shape,
                      const Arguments &...arguments) {
-  cudaLaunchAttribute early;
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchAttribute attributes[2];
+  unsigned count = 0;
+  if (shape.early) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  if (shape.is_one_cluster) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {static_cast<unsigned>(shape.blocks), 1, 1};
+  }
   const cudaLaunchConfig_t config = {static_cast<unsigned>(shape.blocks),
                                      shape.threads,
                                      shape.shared_bytes,
                                      shape.stream,
-                                     &early,
-                                     shape.early};
+                                     attributes,
+                                     count};
   return cuda_status(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
