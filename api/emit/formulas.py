@@ -83,16 +83,16 @@ def core_source() -> str:
 
 def block_loop(operation: Operation, kind: str, text: str) -> list[str]:
     operands = [
-        f"const wide_number {name} = {{{name}s->re[i], {name}s->im[i]}};"
+        f"const wide_number {name} = {{{name}s.re[i], {name}s.im[i]}};"
         if kind == "complex"
-        else f"const double {name} = {name}s->re[i];"
+        else f"const double {name} = {name}s.re[i];"
         for name in operation.operands
     ]
     if gives_complex(operation, kind):
-        stores = [f"const wide_number value = {text};", "to->re[i] = value.re;", "to->im[i] = value.im;"]
+        stores = [f"const wide_number value = {text};", "re[i] = value.re;", "im[i] = value.im;"]
     else:
-        stores = [f"to->re[i] = {text};"]
-    return ["for (int i = 0; i < count; i++) {", *c.indent([*operands, *stores]), "}", "break;"]
+        stores = [f"re[i] = {text};"]
+    return ["#pragma omp simd", "for (int i = 0; i < count; i++) {", *c.indent([*operands, *stores]), "}", "break;"]
 
 
 def cpu_source() -> str:
@@ -101,8 +101,9 @@ def cpu_source() -> str:
         "int operation",
         "int kind",
         "int count",
-        "value_block *to",
-        *(f"const value_block *{name}s" for name in "abc"),
+        "double *re",
+        "double *im",
+        *(f"block_view {name}s" for name in "abc"),
     ]
     return c.source(
         ['"cpu/formula.h"', '"formula_operations.h"'], [c.function("void operate_on_block", parameters, cases(body))]

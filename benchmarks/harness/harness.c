@@ -158,6 +158,7 @@ int main(int argc, char **argv) {
   compare_among_allocations();
   compare_routines();
   compare_grouped();
+  compare_array_statements();
 
   qsort(rows, row_count, sizeof *rows, worst_first);
   printf("%s, seed %u. Each ratio is plain cuBLAS's time over cushim's, the worst first.\n\n",

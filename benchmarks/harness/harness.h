@@ -48,5 +48,6 @@ void compare_fused(void);
 void compare_groups(void);
 void compare_recurrences(void);
 void compare_module_calls(void);
+void compare_array_statements(void);
 
 #endif

@@ -8,6 +8,16 @@ static inline HOST_AND_DEVICE bool is_at_most(double a, double b) {
   return is_less(a, b) || a == b;
 }
 
+/* As fmax, which on the host is a call and not an instruction. */
+static inline HOST_AND_DEVICE double larger_number(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return fmax(a, b);
+#else
+  const double first = a == a ? a : b, second = b == b ? b : a;
+  return is_less(first, second) ? second : first;
+#endif
+}
+
 /* Integers are held as doubles, which is exact. A division by 0 gives 0, and traps nowhere. */
 static inline HOST_AND_DEVICE double whole_quotient(double a, double b) {
   return b == 0 ? 0 : trunc(a / b);

@@ -6,7 +6,12 @@
 
 #include "backend/result_address.h"
 
-enum { MAX_SLOTS = 16, PLAN_THREADS = 256 };
+enum {
+  MAX_SLOTS = 16,
+  PLAN_THREADS = 256,
+  TILE_ROWS = 32,
+  TILE_COLUMNS = PLAN_THREADS / TILE_ROWS
+};
 
 /* How an operation sees its operands, once they are promoted. */
 typedef enum value_kind { KIND_REAL, KIND_COMPLEX, KIND_INTEGER, KIND_LOGICAL, KINDS } value_kind;
@@ -65,6 +70,7 @@ typedef struct formula_plan {
   uint8_t combine, combined_type; /* the operation of a reduction, and what it takes */
   uint8_t lane_bits;              /* 2 to this power of threads share an output */
   bool reduces, lanes_are_adjacent;
+  bool suits_tiles; /* some array lies along axis 1, and not along axis 0 */
 } formula_plan;
 
 static inline HOST_AND_DEVICE const int64_t *words_of(const formula_plan *plan) {

@@ -1,7 +1,11 @@
 #include "cpu/formula.h"
 
+#include "base/error.h"
+#include "base/thread.h"
 #include "cpu/arena.h"
 #include "formula_operations.h"
+
+enum { KEPT_CONSTANTS = 32 };
 
 /* `count` points of some axes, from `first` on. */
 typedef struct stretch {
@@ -48,12 +52,13 @@ move_run(int type, bool loads, char *memory, int64_t step, int count, double *re
     store_value(type, memory + i * step, wide_of(re[i], has_imaginary ? im[i] : 0));
 }
 
-static inline __attribute__((always_inline)) void
-move(const stretch *points, int walk, int type, bool loads, char *base, value_block *values) {
+static inline __attribute__((always_inline)) void move(const stretch *points, int walk, int type,
+                                                       bool loads, char *base, double *all_re,
+                                                       double *all_im) {
   for (int done = 0; done < points->count;) {
     const run next = run_from(points, walk, done);
     char *memory = base + next.offset;
-    double *re = values->re + done, *im = values->im + done;
+    double *re = all_re + done, *im = all_im + done;
     if (type == TYPE_R8 && next.step == sizeof(double))
       move_run(TYPE_R8, loads, memory, sizeof(double), next.count, re, im);
     else if (type == TYPE_R4 && next.step == sizeof(float))
@@ -74,83 +79,138 @@ static void count_along(const stretch *points, int walk, int64_t first, value_bl
   }
 }
 
-static void gather(int type, const int64_t *words, int count, value_block *values) {
+static void gather(int type, const int64_t *words, int count, const double *positions,
+                   value_block *values) {
   gathered_vector x;
   memcpy(&x, words, sizeof x);
   x.first = (intptr_t)host_view((void *)x.first);
   for (int i = 0; i < count; i++) {
-    const wide_number value = gather_value(type, &x, values->re[i]);
+    const wide_number value = gather_value(type, &x, positions[i]);
     values->re[i] = value.re;
     values->im[i] = value.im;
   }
 }
 
+/* The values of each slot lie in its own block, or wherever they already were. */
 typedef struct slots {
-  value_block values[MAX_SLOTS];
-  bool is_complex[MAX_SLOTS]; /* otherwise `im` is not set */
+  value_block own[MAX_SLOTS], constants[KEPT_CONSTANTS];
+  block_view values[MAX_SLOTS];
+  int constants_set;
 } slots;
 
-static value_block *as_kind(slots *held, int slot, value_kind kind) {
-  if (kind == KIND_COMPLEX && !held->is_complex[slot])
-    memset(held->values[slot].im, 0, sizeof held->values->im);
-  return &held->values[slot];
+static const double zeros[BLOCK_POINTS];
+
+static block_view view_of(const value_block *values, bool is_complex) {
+  return (block_view){values->re, is_complex ? values->im : zeros};
+}
+
+/* The address of the points, if they are doubles that lie side by side. */
+static double *as_doubles(const stretch *points, int walk, int type, char *base) {
+  if (type != TYPE_R8) return NULL;
+  const run first = run_from(points, walk, 0);
+  return first.count == points->count && first.step == sizeof(double)
+             ? (double *)(base + first.offset)
+             : NULL;
 }
 
 static void round_to_single(double *values, int count) {
   for (int i = 0; i < count; i++) values[i] = (float)values[i];
 }
 
-/* It leaves the formula's values in slot 0. */
-static void evaluate(const stretch *points, slots *held) {
-  const int64_t *words = words_of(points->plan);
-  const plan_step *steps = steps_of(points->plan);
-  const int count = points->count;
-  for (const plan_step *step = steps; step < steps + points->plan->step_count; step++) {
-    value_block *to = &held->values[step->slot];
-    const bool is_complex = kind_of(step->type) == KIND_COMPLEX;
-    if (step->operation == STEP_LOAD) {
-      move(points, step->leaf.walk, step->type, true, host_view((void *)words[step->leaf.word]),
-           to);
-    } else if (step->operation == STEP_INDEX) {
-      count_along(points, step->leaf.walk, words[step->leaf.word], to);
-    } else if (step->operation == STEP_GATHER) {
-      gather(step->type, words + step->leaf.word, count, to);
-    } else if (step->operation == STEP_CONSTANT) {
-      wide_number value;
-      memcpy(&value, words + step->leaf.word, sizeof value);
-      for (int i = 0; i < count; i++) to->re[i] = value.re;
-      for (int i = 0; i < count && is_complex; i++) to->im[i] = value.im;
-    } else {
-      const value_kind kind = kind_of(step->operand_type);
-      operate_on_block(step->operation, kind, count, to, as_kind(held, step->sources[0], kind),
-                       as_kind(held, step->sources[1], kind),
-                       as_kind(held, step->sources[2], kind));
-      if (real_type(step->type) == TYPE_R4) round_to_single(to->re, count);
-      if (step->type == TYPE_C4) round_to_single(to->im, count);
-    }
-    held->is_complex[step->slot] = is_complex;
+/* The first block is the longest, so the constants that it sets serve the others. */
+static block_view constant(slots *held, int which, const plan_step *step, const int64_t *words,
+                           int count) {
+  value_block *to = which < KEPT_CONSTANTS ? &held->constants[which] : &held->own[step->slot];
+  if (which >= held->constants_set) {
+    wide_number value;
+    memcpy(&value, words + step->leaf.word, sizeof value);
+    for (int i = 0; i < count; i++) to->re[i] = value.re, to->im[i] = value.im;
+    held->constants_set += which < KEPT_CONSTANTS;
   }
+  return view_of(to, true);
 }
 
-/* Combines values [first, first + count) of a block in pairs, which keeps the error of a sum small.
- */
-static wide_number combine_in_pairs(const formula_plan *plan, const value_block *values, int first,
-                                    int count) {
-  const value_kind kind = kind_of(plan->combined_type);
-  value_block left, right;
-  for (const double *re = values->re + first, *im = values->im + first; count > 1;
-       re = left.re, im = left.im) {
-    const int pairs = count / 2, kept = count - pairs;
-    memcpy(right.re, re + kept, pairs * sizeof *re);
-    memmove(left.re, re, kept * sizeof *re);
-    if (kind == KIND_COMPLEX) memcpy(right.im, im + kept, pairs * sizeof *im);
-    if (kind == KIND_COMPLEX) memmove(left.im, im, kept * sizeof *im);
-    operate_on_block(plan->combine, kind, pairs, &left, &left, &right, &right);
-    count = kept;
-    values = &left;
-    first = 0;
+static block_view load(const stretch *points, const plan_step *step, value_block *to) {
+  char *base = host_view((void *)words_of(points->plan)[step->leaf.word]);
+  const double *in_place = as_doubles(points, step->leaf.walk, step->type, base);
+  if (in_place) return (block_view){in_place, zeros};
+  move(points, step->leaf.walk, step->type, true, base, to->re, to->im);
+  return view_of(to, type_is_complex(step->type));
+}
+
+static block_view operate(const slots *held, const plan_step *step, int count, double *re,
+                          double *im) {
+  operate_on_block(step->operation, kind_of(step->operand_type), count, re, im,
+                   held->values[step->sources[0]], held->values[step->sources[1]],
+                   held->values[step->sources[2]]);
+  if (real_type(step->type) == TYPE_R4) round_to_single(re, count);
+  if (step->type == TYPE_C4) round_to_single(im, count);
+  return (block_view){re, type_is_complex(step->type) ? im : zeros};
+}
+
+/* If the last step is an operation, its real parts go to `out`, unless that is NULL. */
+static block_view evaluate(const stretch *points, slots *held, double *out) {
+  const int64_t *words = words_of(points->plan);
+  const plan_step *steps = steps_of(points->plan), *last = steps + points->plan->step_count - 1;
+  int constants = 0;
+  for (const plan_step *step = steps; step <= last; step++) {
+    value_block *own = &held->own[step->slot];
+    block_view made = view_of(own, type_is_complex(step->type));
+    if (step->operation == STEP_LOAD)
+      made = load(points, step, own);
+    else if (step->operation == STEP_INDEX)
+      count_along(points, step->leaf.walk, words[step->leaf.word], own);
+    else if (step->operation == STEP_GATHER)
+      gather(step->type, words + step->leaf.word, points->count, held->values[step->slot].re, own);
+    else if (step->operation == STEP_CONSTANT)
+      made = constant(held, constants++, step, words, points->count);
+    else
+      made = operate(held, step, points->count, out && step == last ? out : own->re, own->im);
+    held->values[step->slot] = made;
   }
-  return wide_of(values->re[first], kind == KIND_COMPLEX ? values->im[first] : 0);
+  return held->values[0];
+}
+
+static block_view rest_of(block_view values, int first) {
+  return (block_view){values.re + first, values.im + first};
+}
+
+/* ---- Reductions. They combine in pairs, which keeps the error of a sum small. ---- */
+
+static wide_number combine_in_pairs(const formula_plan *plan, block_view values, int count) {
+  const value_kind kind = kind_of(plan->combined_type);
+  value_block halves;
+  for (; count > 1; count -= count / 2, values = view_of(&halves, kind == KIND_COMPLEX)) {
+    const int pairs = count / 2;
+    operate_on_block(plan->combine, kind, pairs, halves.re, halves.im, values,
+                     rest_of(values, count - pairs), values);
+    if (count % 2) halves.re[pairs] = values.re[pairs], halves.im[pairs] = values.im[pairs];
+  }
+  return wide_of(values.re[0], values.im[0]);
+}
+
+/* Where bit i of `parts` is set, level i holds the result of 2^i parts. */
+typedef struct running_total {
+  uint64_t parts;
+  wide_number levels[64];
+} running_total;
+
+static wide_number combine(const formula_plan *plan, wide_number a, wide_number b) {
+  return operation_result(plan->combine, kind_of(plan->combined_type), a, b, b);
+}
+
+static void add_part(const formula_plan *plan, running_total *total, wide_number part) {
+  int level = 0;
+  for (; total->parts >> level & 1; level++) part = combine(plan, total->levels[level], part);
+  total->levels[level] = part;
+  total->parts++;
+}
+
+static wide_number take_total(const formula_plan *plan, running_total *total) {
+  wide_number all = plan->identity;
+  for (int level = 0; total->parts; level++, total->parts /= 2)
+    if (total->parts % 2) all = combine(plan, total->levels[level], all);
+  return finished_reduction(plan, all);
 }
 
 static void store_output(const formula_plan *plan, int64_t output, wide_number value) {
@@ -162,42 +222,47 @@ static void store_output(const formula_plan *plan, int64_t output, wide_number v
 }
 
 static void reduce(const formula_plan *plan, slots *held) {
-  const value_kind kind = kind_of(plan->combined_type);
   const int64_t points = plan->outputs * plan->length;
-  wide_number total = plan->identity;
+  running_total total = {0};
   int64_t output = 0, left = plan->length;
   for (int64_t first = 0; first < points; first += BLOCK_POINTS) {
     const stretch block = {plan, 0, first, (int)smaller(BLOCK_POINTS, points - first)};
-    evaluate(&block, held);
-    const value_block *values = as_kind(held, 0, kind);
+    const block_view values = evaluate(&block, held, NULL);
     for (int done = 0, count = 0; done < block.count; done += count) {
       count = (int)smaller(block.count - done, left);
-      total = operation_result(plan->combine, kind, total,
-                               combine_in_pairs(plan, values, done, count), total);
+      add_part(plan, &total, combine_in_pairs(plan, rest_of(values, done), count));
       if ((left -= count) > 0) continue;
-      store_output(plan, output++, finished_reduction(plan, total));
-      total = plan->identity;
+      store_output(plan, output++, take_total(plan, &total));
       left = plan->length;
     }
   }
-  for (; output < plan->outputs; output++)
-    store_output(plan, output, finished_reduction(plan, plan->identity));
+  for (; output < plan->outputs; output++) store_output(plan, output, take_total(plan, &total));
+}
+
+/* A block within one column can use its elements where they lie. Short columns share a block. */
+static void map(const formula_plan *plan, slots *held) {
+  char *out = host_view(plan->out);
+  const int64_t column =
+      plan->rank > 1 && words_of(plan)[0] >= BLOCK_POINTS / 4 ? words_of(plan)[0] : plan->outputs;
+  for (int64_t first = 0, count = 0; first < plan->outputs; first += count) {
+    count = smaller(BLOCK_POINTS, column - first % column);
+    const stretch block = {plan, 0, first, (int)count};
+    double *in_place = as_doubles(&block, plan->out_walk, plan->out_type, out);
+    const block_view values = evaluate(&block, held, in_place);
+    if (plan->for_host.mailbox)
+      store_output(plan, 0, wide_of(values.re[0], values.im[0]));
+    else if (values.re != in_place)
+      move(&block, plan->out_walk, plan->out_type, false, out, (double *)values.re,
+           (double *)values.im);
+  }
 }
 
 cushim_status cpu_run_formula(const blas_target *target, const formula_plan *plan) {
-  slots held;
-  memset(held.is_complex, 0, sizeof held.is_complex);
-  if (plan->reduces) reduce(plan, &held);
-  for (int64_t first = 0; first < plan->outputs && !plan->reduces; first += BLOCK_POINTS) {
-    const stretch block = {plan, 0, first, (int)smaller(BLOCK_POINTS, plan->outputs - first)};
-    evaluate(&block, &held);
-    value_block *values = as_kind(&held, 0, kind_of(plan->out_type));
-    if (plan->for_host.mailbox)
-      store_output(plan, 0,
-                   wide_of(values->re[0], type_is_complex(plan->out_type) ? values->im[0] : 0));
-    else
-      move(&block, plan->out_walk, plan->out_type, false, host_view(plan->out), values);
-  }
+  static const thread_slot slots_slot = {sizeof(slots)};
+  slots *held = thread_state(&slots_slot);
+  REQUIRE_MEMORY(held);
+  held->constants_set = 0;
+  (plan->reduces ? reduce : map)(plan, held);
   return CUSHIM_SUCCESS;
 }
 

@@ -5,17 +5,22 @@
 #include "backend/formula_plan.h"
 #include "backend/target.h"
 
-enum { BLOCK_POINTS = 128 };
+enum { BLOCK_POINTS = 256 };
 
 typedef struct value_block {
   double re[BLOCK_POINTS], im[BLOCK_POINTS];
 } value_block;
 
+typedef struct block_view {
+  const double *re, *im;
+} block_view;
+
 cushim_status cpu_run_formula(const blas_target *target, const formula_plan *plan);
 cushim_status cpu_scatter(const blas_target *target, const scatter_args *args);
 
-/* It is generated from the table of operations. It sets `im` only for a complex result. */
-void operate_on_block(int operation, int kind, int count, value_block *to, const value_block *as,
-                      const value_block *bs, const value_block *cs);
+/* It is generated from the table of operations. It sets `im` only for a complex result. The result
+ * may take the place of an operand. */
+void operate_on_block(int operation, int kind, int count, double *re, double *im, block_view as,
+                      block_view bs, block_view cs);
 
 #endif

@@ -223,10 +223,18 @@ static cushim_status launch(const statement *running, const formula_plan *plan) 
   return backend->run_formula(&running->call.target, plan);
 }
 
+static bool suits_tiles(const planner *made) {
+  if (made->rank < 2 || made->extents[0] < TILE_ROWS || made->extents[1] < TILE_ROWS) return false;
+  for (const walk *each = made->walks; each < made->walks + made->walk_count; each++)
+    if (each->steps[1] && llabs(each->steps[1]) < llabs(each->steps[0])) return true;
+  return false;
+}
+
 cushim_status launch_formula(statement *running, const node *to, const node *value) {
   planner *made = NULL;
   if (element_count(to) == 0) return CUSHIM_SUCCESS;
   TRY(make_plan(running, to, value, to, CUSHIM_ALL_AXES, 0, &made));
+  made->plan.suits_tiles = suits_tiles(made);
   return launch(running, &made->plan);
 }
 

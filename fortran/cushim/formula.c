@@ -43,8 +43,8 @@ static void set_in_memory(formula *made, const array *number) {
     cushim_core_set_value(start(made), number->type, number->data);
     return;
   }
-  cushim_core_set_fault(start(made), "has an integer in device memory, with which the device does "
-                                     "not compute; assign it to a real device scalar first");
+  cushim_core_set_fault(start(made), "has an integer in device memory where a real or complex "
+                                     "number belongs, or one that is not of 4 bytes");
   if (number->element_bytes == sizeof *made->integer) made->integer = number->data;
 }
 
@@ -180,10 +180,15 @@ static void take_holds(formula *made, const formula *operand) {
       made->holds[made->hold_count++] = operand->holds[i];
 }
 
+/* The core's scalar expressions have no integers. */
+static bool needs_tree(const formula *operand) {
+  return formula_is_tree(operand) || formula_is_lone_integer(operand);
+}
+
 /* `second` is NULL for a step with one operand. */
 CUSHIM_API void cushim_f_combine(formula *made, const int *step, const formula *first,
                                  const formula *second) {
-  if (formula_is_tree(first) || (second && formula_is_tree(second))) {
+  if (needs_tree(first) || (second && needs_tree(second))) {
     const node *a = expression_tree(first), *b = second ? expression_tree(second) : NULL;
     cushim_f_set_tree(made, &(cushim_formula){cushim_core_formula_step(*step, a, b)->position});
     return;

@@ -7,10 +7,11 @@
 
 typedef struct formula {
   cushim_expr core;
-  /* The device computes with no integers, so a lone integer scalar is here, and `core` is a fault.
-   */
+  /* The core's expressions have no integers, so a lone integer scalar is here, and `core` is a
+   * fault. */
   const int32_t *integer;
-  /* One with a reduction of module cushim_arrays is an array formula. `core` is then a fault too.
+  /* One that computes with such an integer, or has a function of module cushim_arrays, is an array
+   * formula. `core` is then a fault too.
    */
   cushim_formula tree;
   int32_t hold_count;
@@ -22,6 +23,10 @@ _Static_assert(sizeof(formula) == 113 * sizeof(int64_t), "as formula_storage in 
 
 static inline bool formula_is_tree(const formula *given) {
   return cushim_core_was_built(expression_in(&given->core)) && given->tree.opaque;
+}
+
+static inline bool formula_is_lone_integer(const formula *given) {
+  return cushim_core_was_built(expression_in(&given->core)) && given->integer;
 }
 
 CUSHIM_API void cushim_f_set_tree(formula *made, const cushim_formula *tree);

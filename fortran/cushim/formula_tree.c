@@ -78,7 +78,7 @@ const node *expression_tree(const formula *given) {
   if (was_built && given->is_whole_number)
     return cushim_core_formula_constant(TYPE_INT32,
                                         expression_in(&given->core)->program.leaves[0].constant);
-  const node *value = was_built && given->integer
+  const node *value = formula_is_lone_integer(given)
                           ? cushim_core_formula_array(given->integer, TYPE_INT32, 0, NULL, NULL)
                           : cushim_core_formula_scalar(&given->core);
   if (was_built && given->hold_count > 0) hold_leaves(value);

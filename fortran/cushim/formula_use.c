@@ -19,7 +19,7 @@ static const node *scalar_at(void *address, element_type type) {
 cushim_status scalar_argument_begin(scalar_argument *made, const formula *used,
                                     const cushim_handle *handle) {
   made->temporary = NULL;
-  if (!formula_is_tree(used)) {
+  if (!formula_is_tree(used) && !formula_is_lone_integer(used)) {
     made->value = formula_use(used, &made->room);
     return CUSHIM_SUCCESS;
   }
@@ -44,17 +44,13 @@ bool formula_is_constant(const formula *given) {
          built->program.leaf_codes[0].kind == LEAF_CONSTANT;
 }
 
-static bool is_lone_integer(const formula *given) {
-  return cushim_core_was_built(expression_in(&given->core)) && given->integer;
-}
-
 static element_type type_of_formula(const formula *given) {
   const expression *built = expression_in(&given->core);
   if (formula_is_tree(given))
     return expression_tree(given)->kind == NODE_FAULT ? TYPE_R8 : expression_tree(given)->type;
-  return is_lone_integer(given)        ? TYPE_INTEGER
-         : cushim_core_fault_of(built) ? TYPE_R8
-                                       : built->type;
+  return formula_is_lone_integer(given) ? TYPE_INTEGER
+         : cushim_core_fault_of(built)  ? TYPE_R8
+                                        : built->type;
 }
 
 static array integer_at_address(const void *address) {
@@ -78,7 +74,7 @@ static cushim_status fetch(const cushim_handle *handle, const formula *given, wi
     cushim_core_close_call();
     return CUSHIM_SUCCESS;
   }
-  if (core == &given->core && is_lone_integer(given)) {
+  if (core == &given->core && formula_is_lone_integer(given)) {
     int32_t integer = 0;
     TRY(cushim_core_transfer_whole(integer_at_address(&integer), integer_at_address(given->integer),
                                    cushim_core_stream_of(handle)));
@@ -107,7 +103,7 @@ cushim_status formula_fetch_as(const cushim_handle *handle, array to, const form
   return CUSHIM_SUCCESS;
 }
 
-/* The device computes with no integers, so one on either side passes through the host. */
+/* For an integer on either side, which the core's scalar expressions do not have. */
 static cushim_status store_through_host(const cushim_handle *handle, array x,
                                         const formula *value) {
   scalar_value number;
@@ -129,7 +125,7 @@ cushim_status formula_store(const cushim_handle *handle, array x, const formula 
     return cushim_core_formula_store(handle,
                                      scalar_at(x.data, is_default_integer ? TYPE_INT32 : x.type),
                                      tree_use(expression_tree(value)));
-  if (is_number && (x.type == TYPE_INTEGER || is_lone_integer(value)))
+  if (is_number && (x.type == TYPE_INTEGER || formula_is_lone_integer(value)))
     return store_through_host(handle, x, value);
   cushim_expr room;
   return cushim_core_store(handle, x, formula_use(value, &room));
@@ -153,7 +149,7 @@ static wide_number fetch_or_stop(const char *name, const formula *given, element
 /* Returns the type that the value has in Fortran. */
 CUSHIM_API int cushim_f_evaluate(const formula *given, descriptor parts) {
   *(wide_number *)parts->base_addr = fetch_or_stop("write", given, TYPE_C8);
-  return is_lone_integer(given) ? TYPE_INT32 : (int)type_of_formula(given);
+  return formula_is_lone_integer(given) ? TYPE_INT32 : (int)type_of_formula(given);
 }
 
 CUSHIM_API double cushim_f_real_value(const formula *given) {

@@ -41,9 +41,9 @@ contains
   end function address_of_storage
 
   type(c_ptr) function address_of_formula(formula) result(address)
-    type(formula_storage), intent(in), optional, target :: formula
+    class(formula_storage), intent(in), optional, target :: formula
     address = c_null_ptr
-    if (present(formula)) address = c_loc(formula)
+    if (present(formula)) address = c_loc(formula%opaque)
   end function address_of_formula
 
   function record_of(address, for_writing) result(record) bind(C, name="cushim_f_record_of")

@@ -151,10 +151,13 @@ ASSIGNMENTS = {
 }
 ASSIGNED = {
     1: [
+        "X = .dev.d(:length) + 0; call downloaded(0)",
+        "call cushim_store(X, +(.dev.d(:length))); call downloaded(0)",
         "vector = fresh(:length); X = vector; call downloaded(0)",
         "call cushim_copy(d(:length), X); call downloaded(0)",
     ],
     2: [
+        "X = .dev.d2 + 0; call downloaded(0)",
         "matrix = reshape(fresh, shape(d2)); X = matrix; call downloaded(0)",
         "call cushim_copy(d2, X); call downloaded(0)",
     ],
@@ -189,6 +192,7 @@ LISTS = [
 PIVOTS = ["call solved(cublasDgetrsBatched(handle, CUBLAS_OP_N, 4, 1, table(:, 1), 4, X, table(:, 2), 4, info, 1))"]
 TABLES = ["call batched(cublasDgemmBatched(handle, 0, 0, 1, 1, 1, one, X, 1, X, 1, nought, outputs, 1, length))"]
 
+FORMULAS = "use cushim_arrays, only: assignment(=), operator(+), operator(.dev.)"
 TYPES = {"real": "real(real64)", "integer": "integer", "address": "type(c_devptr)"}
 
 
@@ -258,7 +262,7 @@ def program():
             name = f"way_{number}_{kind}"
             procedures.append(procedure(name, way, kind))
             calls.append(f"call dirty_stack(garbage(i)); call {name}({kind}_seed, {kind}_matrix)")
-    module = ["module ways", "use array_support", "implicit none", "contains", *procedures, "end module"]
+    module = ["module ways", "use array_support", FORMULAS, "implicit none", "contains", *procedures, "end module"]
     main = ["program cross", "use ways", "implicit none", "integer :: i", "call set_up()", "do i = 1, garbage_count"]
     return "\n".join([*module, *main, *calls, "end do", "call finish()", "end program\n"])
 

@@ -234,7 +234,9 @@ class Values:
 
     def merged(self, kind, shape, depth, exact, wild):
         a, b = self.pair([kind, kind], shape, depth, exact, wild)
-        mask = self.literal("l4") if self.random.random() < 0.1 else self.array("l4", shape, depth)
+        # gfortran 12 takes the rank of a merge with a constant mask from the wrong argument.
+        flag = f"s_l4_1({self.random.randint(1, 9)})"
+        mask = Value(flag, flag, "l4") if self.random.random() < 0.1 else self.array("l4", shape, depth)
         return like("merge({}, {}, {})", a, b, mask)
 
     def rearranged(self, kind, shape, depth, exact, wild):

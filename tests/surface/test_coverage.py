@@ -22,7 +22,7 @@ def uncalled(names, *suffixes):
     return [name for name in names if not re.search(rf"\b{name} *[(:)]", tests, re.IGNORECASE)]
 
 
-in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/cushim.h", "include/cushim_extras.h"))
+in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/*.h"))
 modules = text_of("fortran/*/*.f90")
 public = set(re.findall(r"\w+", " ".join(re.findall(r"^ *public :: (.*)", modules, re.MULTILINE))))
 procedures = re.findall(

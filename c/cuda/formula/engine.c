@@ -68,6 +68,13 @@ static cushim_status find_or_compile(const compiled_kernel *wanted, int64_t byte
   return CUSHIM_SUCCESS;
 }
 
+static int64_t compiled_blocks(const formula_plan *plan) {
+  if (!plan->suits_tiles) return plan_blocks(plan, points_at_once(plan));
+  const int64_t *extents = words_of(plan), columns = (int64_t)points_at_once(plan) * TILE_COLUMNS;
+  return (extents[0] + TILE_ROWS - 1) / TILE_ROWS * ((extents[1] + columns - 1) / columns) *
+         (plan->outputs / extents[0] / extents[1]);
+}
+
 static int64_t fewest_compiled_points = FEWEST_COMPILED_POINTS;
 
 static void read_environment(void) {
@@ -93,7 +100,7 @@ cushim_status cuda_run_formula(const blas_target *target, const formula_plan *pl
   pthread_mutex_unlock(&lock);
   TRY(status);
   if (!kernel) return interpret_formula(target, plan);
-  return cuda_status(cudaLaunchKernel(kernel, (dim3){plan_blocks(plan, points_at_once(plan)), 1, 1},
+  return cuda_status(cudaLaunchKernel(kernel, (dim3){compiled_blocks(plan), 1, 1},
                                       (dim3){PLAN_THREADS, 1, 1}, (void *[]){(void *)plan}, 0,
                                       target->stream));
 }

@@ -49,26 +49,54 @@ __device__ void store_output(const Formula &formula, int64_t offset, wide_number
     store_element(formula.out_type(), formula.plan.out + offset, value);
 }
 
-// A thread beyond the end repeats the last point, so that no load waits behind a branch.
-template <class Formula> __device__ void map_points(const Formula &formula, int64_t first) {
+// `place` sets the subscripts of each of the thread's points, and says whether it exists. If not,
+// it repeats another, so that no load waits behind a branch.
+template <class Formula, class Place>
+__device__ void evaluate_and_store(const Formula &formula, Place place) {
   constexpr int each = Formula::points_at_once;
-  const formula_plan &plan = formula.plan;
   int64_t subscripts[Formula::most_axes], offsets[each];
   wide_number values[each];
+  bool exists[each];
 #pragma unroll
   for (int i = 0; i < each; i++) {
-    const int64_t point = first + i * PLAN_THREADS;
-    locate(formula, subscripts, 0, formula.rank(), point < plan.outputs ? point : plan.outputs - 1);
+    exists[i] = place(i, subscripts);
     values[i] = formula.value(subscripts);
     offsets[i] = formula.out_offset(subscripts);
   }
 #pragma unroll
   for (int i = 0; i < each; i++)
-    if (first + i * PLAN_THREADS < plan.outputs) store_output(formula, offsets[i], values[i]);
+    if (exists[i]) store_output(formula, offsets[i], values[i]);
+}
+
+template <class Formula> __device__ void map_points(const Formula &formula, int64_t first) {
+  evaluate_and_store(formula, [&](int i, int64_t *subscripts) {
+    const int64_t point = first + i * PLAN_THREADS;
+    locate(formula, subscripts, 0, formula.rank(), min(point, formula.plan.outputs - 1));
+    return point < formula.plan.outputs;
+  });
 }
 
 template <class Formula> __device__ void map_points(const Formula &formula) {
   map_points(formula, int64_t{blockIdx.x} * (Formula::points_at_once * PLAN_THREADS) + threadIdx.x);
+}
+
+// For a formula with a transpose. A warp takes 8 by 4 points of the first two axes, so that it uses
+// whole sectors of memory along both.
+template <class Formula> __device__ void map_tiles(const Formula &formula) {
+  constexpr int columns = Formula::points_at_once * TILE_COLUMNS;
+  const int64_t *extents = formula.words;
+  const unsigned down = (extents[0] + TILE_ROWS - 1) / TILE_ROWS,
+                 across = (extents[1] + columns - 1) / columns;
+  const int64_t row =
+      int64_t{blockIdx.x % down} * TILE_ROWS + threadIdx.x / 32 % 4 * 8 + threadIdx.x % 8;
+  const int64_t column =
+      int64_t{blockIdx.x / down % across} * columns + threadIdx.x / 128 * 4 + threadIdx.x / 8 % 4;
+  evaluate_and_store(formula, [&](int i, int64_t *subscripts) {
+    subscripts[0] = min(row, extents[0] - 1);
+    subscripts[1] = min(column + i * TILE_COLUMNS, extents[1] - 1);
+    locate(formula, subscripts, 2, formula.rank(), blockIdx.x / down / across);
+    return row < extents[0] && column + i * TILE_COLUMNS < extents[1];
+  });
 }
 
 // Combines the values at first, first + step and so on, in that order, with several loads under

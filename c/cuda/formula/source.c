@@ -31,6 +31,7 @@ int64_t plan_form(formula_plan *form, const formula_plan *plan) {
   form->combine = plan->combine;
   form->combined_type = plan->combined_type;
   form->reduces = plan->reduces;
+  form->suits_tiles = plan->suits_tiles;
   int64_t *words = (int64_t *)(form + 1);
   const plan_step *steps = steps_of(plan);
   memcpy(words + plan->first_step, steps, plan->step_count * sizeof *steps);
@@ -155,7 +156,10 @@ char *kernel_source(const formula_plan *form) {
           "};\nstruct carried_plan { formula_plan plan; int64_t words[%d]; };\n"
           "extern \"C\" __global__ void __launch_bounds__(PLAN_THREADS) formula(const carried_plan "
           "carried) {\n"
-          "  %s_points(compiled{carried.plan, carried.words});\n}\n",
-          form->word_count, form->reduces ? "reduce" : "map");
+          "  %s(compiled{carried.plan, carried.words});\n}\n",
+          form->word_count,
+          form->reduces       ? "reduce_points"
+          : form->suits_tiles ? "map_tiles"
+                              : "map_points");
   return fclose(text) == 0 ? source : NULL;
 }
