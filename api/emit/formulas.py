@@ -18,7 +18,10 @@ def tag(operation: Operation) -> str:
 
 
 def texts(operation: Operation) -> dict[str, str]:
-    return {kind: getattr(operation, kind) for kind in KINDS if getattr(operation, kind)}
+    """An integer is held as a real, and adding 0 keeps it from being -0."""
+    given = {kind: getattr(operation, kind) for kind in KINDS if getattr(operation, kind)}
+    whole = {Result.INTEGER: KINDS, Result.SAME: ("integer",)}.get(operation.result, ())
+    return {kind: f"({text}) + 0.0" if kind in whole else text for kind, text in given.items()}
 
 
 def gives_complex(operation: Operation, kind: str) -> bool:
@@ -69,7 +72,7 @@ def public_header() -> str:
 def core_source() -> str:
     entries = [
         f"  {{{json.dumps(item.generic or item.name)}, {len(item.operands)}, RESULT_{item.result.name}, "
-        f"{{{', '.join(json.dumps(getattr(item, kind)) if getattr(item, kind) else 'NULL' for kind in KINDS)}}}}},"
+        f"{{{', '.join(json.dumps(texts(item)[kind]) if kind in texts(item) else 'NULL' for kind in KINDS)}}}}},"
         for item in OPERATIONS
     ]
     builders = [

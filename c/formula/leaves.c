@@ -22,7 +22,7 @@ static const node *unknown_type(element_type type) {
 const node *cushim_core_formula_constant(element_type type, wide_number value) {
   if (!is_formula_type(type)) return unknown_type(type);
   if (real_type(type) == TYPE_R4) value = wide_of(in_single(value.re), in_single(value.im));
-  if (type == TYPE_INT32) value.re = trunc(value.re);
+  if (type == TYPE_INT32) value.re = trunc(value.re) + 0.0;
   if (type == TYPE_LOGICAL) value.re = value.re != 0;
   if (!type_is_complex(type)) value.im = 0;
   return add_node((node){.kind = NODE_CONSTANT, .type = type, .value = value}, NULL, NULL);

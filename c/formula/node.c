@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Positions count words, and only grow. Each thread starts far from the others. */
-enum { RING_WORDS = 1 << 18, THREAD_SHIFT = 46, FAULT_WORDS = 48 };
+enum { RING_WORDS = 1 << 20, THREAD_SHIFT = 46, FAULT_WORDS = 48 };
 /* A node that is this near to being overwritten has expired, so that it outlasts the statement that
  * uses it. */
 enum { MARGIN_WORDS = 1 << 16 };

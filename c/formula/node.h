@@ -3,7 +3,7 @@
 #ifndef CUSHIM_FORMULA_NODE_H
 #define CUSHIM_FORMULA_NODE_H
 
-#include "base/shape_text.h"
+#include "formula/shape_text.h"
 #include "formula_operations.h"
 
 #include <cushim.h>

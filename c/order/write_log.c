@@ -2,7 +2,7 @@
 
 #include "base/thread.h"
 
-enum { LOGGED_WRITES = 1 << 14 };
+enum { LOGGED_WRITES = 1 << 15 };
 
 typedef struct write_log {
   uint64_t count;

@@ -24,7 +24,8 @@ static void explain(const void *address) {
       "host code touched device memory at 0x????????????????. Fortran's own = and operators, "
       "intrinsics such as sum, I/O and host libraries such as LAPACK all run on the host: download "
       "the array first, with cudaMemcpy or host = object, or use a call that runs on the device, "
-      "such as cushim_axpy or device_dot. If the statement only passes the array, the compiler has "
+      "such as cushim_axpy or device_dot, or write .dev.x with module cushim_arrays. If the "
+      "statement only passes the array, the compiler has "
       "packed it: declare the pointer contiguous, pass a(i:,j) for a(i:,j:), and pass z(1)%im with "
       "an increment of 2 for z%im\n";
   char *digits = strchr(line, '?');

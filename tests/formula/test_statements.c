@@ -31,6 +31,8 @@ static void test_each_builder(void) {
   CHECK(value_of(handle, cushim_formula_convert(number(2.75), CUSHIM_R_32I)) == 2);
   CHECK(value_of(handle, cushim_formula_abs(
                              cushim_formula_complex(scalar(x + 2), whole(4), CUSHIM_C_64F))) == 5);
+  CHECK(!signbit(value_of(handle, cushim_formula_int(number(-0.5)))));
+  CHECK(!signbit(value_of(handle, cushim_formula_negate(whole(0)))));
   OK(cushim_free(x));
 }
 
@@ -191,7 +193,7 @@ static void test_mistakes(void) {
   OK(pthread_join(other, NULL));
   REFUSES(vector(y, 12), kept, "another thread");
   kept = number(1);
-  for (int i = 0; i < 30000; i++) number(i);
+  for (int i = 0; i < 100000; i++) number(i);
   REFUSES(vector(y, 12), kept, "expired");
   kept = cushim_formula_negate(vector(x, 12));
   OK(cushim_memset(x, 0, 8));

@@ -1,6 +1,6 @@
 /* Extents as messages give them, such as "3, 4". */
-#ifndef CUSHIM_BASE_SHAPE_TEXT_H
-#define CUSHIM_BASE_SHAPE_TEXT_H
+#ifndef CUSHIM_FORMULA_SHAPE_TEXT_H
+#define CUSHIM_FORMULA_SHAPE_TEXT_H
 
 #include "base/array.h"
 
