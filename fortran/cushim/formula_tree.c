@@ -46,7 +46,7 @@ element_type declared_type(descriptor x) {
 
 const node *array_tree(const char *name, descriptor x, element_type declared) {
   if (x->attribute == OUTDATED_COPY) return FAULT("%s " OUTDATED_COPY_TEXT, name);
-  if (x->attribute == DOUBTFUL_STRIDES) return FAULT("%s is " DOUBTFUL_STRIDES_TEXT, name);
+  if (x->attribute == DOUBTFUL_STRIDES) return FAULT("%s is %s", name, DOUBTFUL_STRIDES_TEXT);
   if (!x->base_addr) return FAULT("%s is not allocated; allocate it first", name);
   if (x->rank > 0 && x->dim[x->rank - 1].extent == -1)
     return FAULT("%s has an assumed size; pass a section that has one, such as x(1:n)", name);
