@@ -83,12 +83,12 @@ def scalars_of(operation: Operation) -> list[str]:
     return numbers * bool(operation.real) + ["logical"] * bool(operation.logical)
 
 
-def array_pairs(scalars: list[str]) -> Iterator[tuple[str, str]]:
+def array_pairs(scalars: list[str]) -> Iterator[tuple[str, ...]]:
     yield from product(ARRAYS, ["any"])
     yield from product(scalars, ARRAYS)
 
 
-def scalar_pairs(operation: Operation) -> Iterator[tuple[str, str]]:
+def scalar_pairs(operation: Operation) -> Iterator[tuple[str, ...]]:
     """Those that module cushim lacks."""
     sign = operation.generic.removeprefix("operator(").removesuffix(")")
     if operation.result is Result.SAME and operation.real and (sign not in BINARY or sign == "**"):

@@ -133,9 +133,9 @@ def specifics(call: Call) -> dict[str, list[str]]:
         name = f"{call.verb}_objects"
         return {**made, name: specific(call, name, with_objects(call), f"{name}_in_c")}
     # An object gets its memory from the store, so each type has a specific.
-    for kind in TYPES:
-        name, dummies = f"store_{kind.name}", {**call.dummies, "x": f"class({kind.name}), intent(inout) :: {{}}"}
-        values = ["x", kind.code, f"{kind.rank}_c_int", "value", "no", *HANDLE_AND_STATUS]
+    for left in TYPES:
+        name, dummies = f"store_{left.name}", {**call.dummies, "x": f"class({left.name}), intent(inout) :: {{}}"}
+        values = ["x", left.code, f"{left.rank}_c_int", "value", "no", *HANDLE_AND_STATUS]
         made[name] = specific(call, name, dummies, "object_store", values)
     return made
 

@@ -30,9 +30,13 @@ def gives_complex(operation: Operation, kind: str) -> bool:
 
 
 def cases(body: dict[tuple[Operation, str], list[str]]) -> list[str]:
-    lines = ["switch (operation * KINDS + kind) {"]
+    """Cases with the same statements share them."""
+    labels: dict[tuple[str, ...], list[str]] = {}
     for (operation, kind), statements in body.items():
-        lines += [f"case {tag(operation)} * KINDS + KIND_{kind.upper()}: {{", *c.indent(statements), "}"]
+        labels.setdefault(tuple(statements), []).append(f"case {tag(operation)} * KINDS + KIND_{kind.upper()}:")
+    lines = ["switch (operation * KINDS + kind) {"]
+    for shared, group in labels.items():
+        lines += [*group, "{", *c.indent(shared), "}"]
     return [*lines, "default: break;", "}"]
 
 

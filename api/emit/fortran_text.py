@@ -51,9 +51,8 @@ def wrapper(binding: Binding) -> list[str]:
     for name, declaration in binding.dummies.items():
         if is_polymorphic(declaration):
             inner[name] = "type(c_ptr), value, intent(in) :: {}"
-            values.append(
-                f"address_of_{'formula' if 'formula' in declaration or 'expression' in declaration else 'object'}({name})"
-            )
+            is_formula = "formula" in declaration or "expression" in declaration
+            values.append(f"address_of_{'formula' if is_formula else 'object'}({name})")
         elif declaration.startswith(ARRAY_FORMULA):
             inner[name] = declaration.replace(ARRAY_FORMULA, C_FORMULA)
             values.append(f"{name}%root")

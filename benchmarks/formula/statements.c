@@ -68,15 +68,24 @@ static double seconds_now(void) {
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+static int64_t outputs_of(const array_job *job) {
+  switch (job->which) {
+  case SQUARED_DISTANCE:
+  case LARGEST_SIZE:
+  case NORM:
+  case SUM_ON_HOST: return 1;
+  case SUM_ALONG_1: return job->m * job->n;
+  case SUM_ALONG_2: return job->l * job->n;
+  case SUM_ALONG_3: return job->l * job->m;
+  default: return job->l * job->m * job->n;
+  }
+}
+
 static void verify(void *data, way how) {
   array_job *job = data;
   const element_type type = job->which == SINGLE_PRECISION ? TYPE_R4 : TYPE_R8;
   const int64_t l = job->l, m = job->m, n = job->n;
-  const int64_t outputs =
-      statements[job->which].bytes == 8
-          ? (n == 1 ? 1 : l * m * n / (int64_t[]){l, m, n}[job->which - SUM_ALONG_1])
-      : job->which == SQUARED_DISTANCE ? 1
-                                       : l * m * n;
+  const int64_t outputs = outputs_of(job);
   fill_with_pattern(type, job->x, l * m * n, 1);
   fill_with_pattern(job->which == MIXED_TYPES ? TYPE_R4 : type, job->y, l * m * n, 2);
   fill_with_pattern(type, job->out, 2 * l * m * n, 3);

@@ -14,7 +14,7 @@ CUSHIM_API const node *cushim_core_formula_array(const void *data, element_type 
 CUSHIM_API const node *cushim_core_formula_constant(element_type type, wide_number value);
 const node *indices_node(int64_t n);
 CUSHIM_API const node *cushim_core_formula_scalar(const cushim_expr *value);
-/* One step of a scalar expression, on formulas. `b` is NULL for a step with one operand. */
+/* One step of a scalar expression, on formulas. A step with one operand ignores `b`. */
 CUSHIM_API const node *cushim_core_formula_step(step_kind step, const node *a, const node *b);
 
 /* ---- Elemental operations (elemental.c) ---- */

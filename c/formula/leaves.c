@@ -73,7 +73,7 @@ static const node *scalar_leaf(const expression *given, int leaf, int *reduction
   if (code.kind == LEAF_CONSTANT)
     return add_node((node){.kind = NODE_CONSTANT, .type = code.type, .value = content->constant},
                     NULL, NULL);
-  const reduction *vectors = &given->reductions[(*reductions)++];
+  const reduction *vectors = &given->reductions[--*reductions];
   const node *x = vector_node(vectors->x, vectors->type);
   if (!vectors->is_norm) return dot_node(x, vector_node(vectors->y, vectors->type));
   return reduction_node(CUSHIM_NORM2, operate(OPERATION_ABS, x, NULL, NULL), CUSHIM_ALL_AXES, NULL);
@@ -95,26 +95,30 @@ const node *cushim_core_formula_step(step_kind step, const node *a, const node *
   /* A scalar expression takes the imaginary part, and the conjugate, of a real too. */
   if (step == STEP_IMAG && type_is_standard(a->type)) a = converted(a, promoted(a->type, TYPE_C4));
   if (step == STEP_CONJ && !type_is_complex(a->type)) return a;
+  if (step >= STEP_NEGATE) return operate(codes[step], a, NULL, NULL);
   return operate(step == STEP_POWER && b->type == TYPE_INT32 ? OPERATION_POWER : codes[step], a, b,
                  NULL);
+}
+
+/* How far a program has been read, from its end. */
+typedef struct program_reader {
+  const expression *given;
+  int steps, leaves, reductions;
+} program_reader;
+
+static const node *read_operand(program_reader *reader) {
+  const step_kind step = reader->given->program.steps[--reader->steps].kind;
+  if (step == STEP_LEAF) return scalar_leaf(reader->given, --reader->leaves, &reader->reductions);
+  const node *last = read_operand(reader);
+  return step < STEP_NEGATE ? cushim_core_formula_step(step, read_operand(reader), last)
+                            : cushim_core_formula_step(step, last, last);
 }
 
 const node *cushim_core_formula_scalar(const cushim_expr *value) {
   const expression *given = expression_in(value);
   if (cushim_core_fault_of(given)) return FAULT("a scalar operand %s", cushim_core_fault_of(given));
-  const node *stack[MAX_LEAVES + 1] = {NULL};
-  int depth = 0;
-  for (int i = 0, leaves = 0, reductions = 0; i < given->program.step_count; i++) {
-    const typed_code step = given->program.steps[i];
-    const int operands = step.kind == STEP_LEAF ? 0 : step.kind < STEP_NEGATE ? 2 : 1;
-    depth -= operands;
-    stack[depth] = operands ? cushim_core_formula_step(step.kind, stack[depth],
-                                                       operands == 2 ? stack[depth + 1] : NULL)
-                            : scalar_leaf(given, leaves++, &reductions);
-    PASS_ON_FAULT(stack[depth]);
-    depth++;
-  }
-  return stack[0];
+  return read_operand(&(program_reader){given, given->program.step_count, given->program.leaf_count,
+                                        given->reduction_count});
 }
 
 cushim_formula cushim_formula_array(const void *x, cushim_data_type type, int rank,

@@ -48,7 +48,7 @@ cushim_status run_matmul(statement *running, const node *to, const node *product
                          wide_number beta) {
   if (element_count(to) == 0) return CUSHIM_SUCCESS;
   const node *left = product->operands[0], *right = product->operands[1];
-  blas_operand a, b, c;
+  blas_operand a = {0}, b = {0}, c = {0};
   TRY(prepare(running, left, product->type, true, &a));
   TRY(prepare(running, right, product->type, left->rank == 2, &b));
   as_blas_operand(&c, to, product->type);

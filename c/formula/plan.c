@@ -92,7 +92,7 @@ static void add_operation(planner *making, const node *value, const axis_map *ma
 static __attribute__((noinline)) void add_rearranged(planner *making, const node *value,
                                                      const axis_map *map, int slot) {
   const node *operand = value->operands[0];
-  axis_map inner;
+  axis_map inner = {0};
   for (int axis = 0; axis < operand->rank; axis++) {
     const int outer = value->kind == NODE_SPREAD      ? axis + (axis >= value->axis)
                       : value->kind == NODE_TRANSPOSE ? 1 - axis
@@ -200,11 +200,10 @@ static cushim_status make_plan(const statement *running, const node *to, const n
       element_count(to),   1, 1, .out = to->data, .reduced_rank = (uint8_t)reduced_rank,
       .out_type = to->type};
   if (to == running->host_scalar) making->plan.for_host = running->call.target.result;
-  axis_map map, out_map;
+  axis_map map = {0}, out_map = {0};
   for (int axis = 0; axis < space->rank; axis++) {
     map.axes[axis] = (int8_t)(axis == reduced_axis ? 0 : axis + (axis < reduced_axis));
     out_map.axes[axis] = (int8_t)(axis + reduced_rank);
-    map.shifts[axis] = out_map.shifts[axis] = 0;
     making->extents[map.axes[axis]] = space->extents[axis];
   }
   for (int axis = 0; axis < reduced_rank; axis++) making->plan.length *= making->extents[axis];

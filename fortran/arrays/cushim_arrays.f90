@@ -1,6 +1,5 @@
 !> All of module cushim, and Fortran's array syntax for device arrays. It is a module of its own,
 !> because a scope that imports `sum` can have no variable of that name.
-! allow(default-public-accessibility)
 module cushim_arrays
   use cushim
   use cushim_array_operations

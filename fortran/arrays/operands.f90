@@ -32,7 +32,7 @@ contains
       operand = number_formula(given)
     type is (integer(c_int64_t))
       operand = number_formula(given)
-    type is (logical(4))
+    type is (logical)
       operand = number_formula(given)
     type is (device_expression)
       operand = expression_formula(given)
@@ -69,7 +69,7 @@ contains
     type is (integer(c_int8_t))
       whole_number = given
     class default
-      error stop "cushim: an array intrinsic: a dim, a shift or a count is not an integer on the host"
+      error stop "cushim: an array intrinsic: a dim, a kind, a shift or a count is not an integer"
     end select
   end function whole_number
 

@@ -189,7 +189,7 @@ static bool needs_tree(const formula *operand) {
 CUSHIM_API void cushim_f_combine(formula *made, const int *step, const formula *first,
                                  const formula *second) {
   if (needs_tree(first) || (second && needs_tree(second))) {
-    const node *a = expression_tree(first), *b = second ? expression_tree(second) : NULL;
+    const node *a = expression_tree(first), *b = second ? expression_tree(second) : a;
     cushim_f_set_tree(made, &(cushim_formula){cushim_core_formula_step(*step, a, b)->position});
     return;
   }

@@ -60,7 +60,7 @@ static array integer_at_address(const void *address) {
 /* Finishes the call that its caller opened. It waits, unless the host knows the value. */
 static cushim_status fetch(const cushim_handle *handle, const formula *given, wide_number *value) {
   if (formula_is_tree(given)) {
-    scalar_value number;
+    scalar_value number = {0};
     const element_type type = type_of_formula(given);
     TRY(cushim_core_formula_store(handle, scalar_at(&number, type),
                                   tree_use(expression_tree(given))));

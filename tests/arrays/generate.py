@@ -236,7 +236,7 @@ def cells(way, kind):
     if way.writable:
         calls, on_unified = calls + WRITES + ASSIGNED[way.rank], on_unified + UPDATED_OPERANDS[way.rank]
     if way.name == "assumed-rank dummy":
-        calls = [call for call in calls if "vector" not in call]
+        calls = [call for call in calls if "vector" not in call and "X = " not in call]
     return [line for array in arrays for line in loop(way, array, calls, on_unified)]
 
 

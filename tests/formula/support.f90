@@ -1,7 +1,8 @@
 !> The data and the checks of the program that generate.py writes. Its arguments PART and PARTS
 !> choose a share of the statements.
 module formula_support
-  use, intrinsic :: ieee_arithmetic, only: ieee_is_nan, ieee_positive_inf, ieee_quiet_nan, ieee_value
+  use, intrinsic :: ieee_arithmetic, only: ieee_is_nan, ieee_positive_inf, ieee_quiet_nan, &
+                                           ieee_value
   use, intrinsic :: iso_fortran_env, only: int64, real64
   use checks, only: check, ok
   implicit none

@@ -120,7 +120,7 @@ contains
     u(2:n:2) = sum(x)
     u(1:3:2) = s
     call cushim_store(u(5:7:2), 0)
-    call check(all(same(downloaded(u), real([2, 36, 2, 36, 0, 36, 0, 36], real64))), "sections fill")
+    call check(all(same(downloaded(u), real([2, 36, 2, 36, 0, 36, 0, 36], real64))), "fills")
     call ok(cudaFree(u))
   end subroutine scalar_expressions
 

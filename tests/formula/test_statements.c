@@ -14,7 +14,7 @@ static void store(cushim_formula to, cushim_formula value) {
 
 static void test_each_builder(void) {
   const double values[] = {1, 2, 3, 4, 5, 6};
-  double *x = device_copy(values, sizeof values), got[6];
+  double *x = device_copy(values, sizeof values), got[6] = {0};
   const cushim_formula a = matrix(x, 2, 3);
   store(matrix(got, 3, 2), cushim_formula_transpose(a));
   CHECK(got[1] == 3 && got[3] == 2);
@@ -37,7 +37,7 @@ static void test_each_builder(void) {
 }
 
 static void test_nan_in_min_and_max(void) {
-  double *x = device_copy((double[]){NAN, 2, NAN, -1}, 32), got[4];
+  double *x = device_copy((double[]){NAN, 2, NAN, -1}, 32), got[4] = {0};
   store(vector(got, 4), cushim_formula_max(vector(x, 4), number(0)));
   CHECK(got[0] == 0 && got[1] == 2 && got[3] == 0);
   store(vector(got, 4), cushim_formula_min(number(NAN), vector(x, 4)));

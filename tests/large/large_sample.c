@@ -152,7 +152,7 @@ static void work_in_place(large_sample *call) {
   const parameter *all = call->routine->parameters;
   call->arguments[input] = call->arguments[output];
   call->arguments[all[input].step] = call->arguments[all[output].step];
-  strcat(call->name, " inplace=1");
+  strncat(call->name, " inplace=1", sizeof call->name - strlen(call->name) - 1);
 }
 
 void large_sample_make(large_sample *call, const routine_entry *routine, const char *shape) {

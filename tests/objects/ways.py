@@ -98,12 +98,15 @@ WAYS = {
     "recursion": f"{TWO}; call set(a, 1); b = nested_copy(a, 20); call after(a, 1, b, 1)",
     "pointer held": "type(box), target :: a, b; real(real64), pointer :: p(:); call set(a%x, 4); p => data_of(a%x)\n"
     "b = a; call write_through(p, 1); call after(a%x, 1, b%x, 4)",
-    "pointer held over source": "type(thing), target :: a; type(thing), allocatable :: b; real(real64), pointer :: p(:)\n"
+    "pointer held over source": "type(thing), target :: a; type(thing), allocatable :: b\n"
+    "real(real64), pointer :: p(:)\n"
     "call set(a, 4); p => data_of(a); allocate (b, source=a); call write_through(p, 1); call after(a, 1, b, 4)",
-    "pointer held over firstprivate": "type(thing), target :: b; type(thing), pointer :: a; real(real64), pointer :: p(:)\n"
-    "call set(b, 4); a => b; p => data_of(b)\n"
-    "!$omp parallel firstprivate(b) num_threads(1)\ncall write_through(p, 1); call after(a, 1, b, 4)\n!$omp end parallel",
-    "pointer written before source": "type(thing), target :: a; type(thing), allocatable :: b; real(real64), pointer :: p(:)\n"
+    "pointer held over firstprivate": "type(thing), target :: b; type(thing), pointer :: a\n"
+    "real(real64), pointer :: p(:); call set(b, 4); a => b; p => data_of(b)\n"
+    "!$omp parallel firstprivate(b) num_threads(1)\n"
+    "call write_through(p, 1); call after(a, 1, b, 4)\n!$omp end parallel",
+    "pointer written before source": "type(thing), target :: a; type(thing), allocatable :: b\n"
+    "real(real64), pointer :: p(:)\n"
     "call set(a, 4); p => data_of(a); call write_through(p, 1); allocate (b, source=a); call after(a, 1, b, 1)",
     "outliving": f"{BOXES}; block; type(box) :: gone; call set(gone%x, 1); a = gone; b = gone; end block\n"
     "call after(a%x, 1, b%x, 1)",
