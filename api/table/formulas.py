@@ -37,7 +37,9 @@ class Operation:
 
     @property
     def operands(self) -> str:
-        words = set("".join(x if x.isalnum() or x == "_" else " " for x in self.real + " " + self.logical).split())
+        words = set(
+            "".join(x if x.isalnum() or x == "_" else " " for x in f"{self.real} {self.complex} {self.logical}").split()
+        )
         return "abc" if "c" in words else "ab" if "b" in words else "a"
 
 
@@ -101,7 +103,9 @@ OPERATIONS = [
     numeric("square", "", "a * a", "wide_product(false, a, a)"),
     Operation("squared_size", "", complex="a.re * a.re + a.im * a.im", result=Result.REAL),
     Operation("repeated_product", "", "wide_power(true, wide_of(a, 0), b).re", "wide_power(false, a, b.re)"),
-    Operation("first_largest", "", "fmax(a, b)", "first_largest(a, b)"),
+    Operation("scaled_square", "", "scaled_square(a)", result=Result.CHOSEN),
+    Operation("sum_of_squares", "", complex="sum_of_squares(a, b)"),
+    Operation("first_largest", "", complex="first_largest(a, b)"),
 ]
 # These give a complex value from any operands, or a real one from complex operands.
-MAKE_COMPLEX = {"as_complex", "from_parts"}
+MAKE_COMPLEX = {"as_complex", "from_parts", "scaled_square"}

@@ -35,7 +35,9 @@ static inline HOST_AND_DEVICE double floored_remainder(double a, double b) {
 
 static inline HOST_AND_DEVICE wide_number wide_exp(wide_number a) {
   const double size = exp(a.re);
-  return wide_of(size * cos(a.im), a.im == 0 ? a.im : size * sin(a.im));
+  double sine = 0, cosine = 0;
+  sincos(a.im, &sine, &cosine);
+  return wide_of(size * cosine, a.im == 0 ? a.im : size * sine);
 }
 
 static inline HOST_AND_DEVICE wide_number wide_log(wide_number a) {
@@ -69,6 +71,25 @@ static inline HOST_AND_DEVICE wide_number wide_sin(wide_number a) {
 static inline HOST_AND_DEVICE wide_number wide_cos(wide_number a) { return wide_cosh(times_i(a)); }
 static inline HOST_AND_DEVICE wide_number wide_tan(wide_number a) {
   return over_i(wide_tanh(times_i(a)));
+}
+
+/* For norm2, which must not overflow or underflow. Each pair is a sum of squares and its range: 0
+ * for tiny numbers, 1 for most and 2 for huge ones. Each range has its own scale. */
+static inline HOST_AND_DEVICE wide_number scaled_square(double x) {
+  const bool is_tiny = is_less(fabs(x), 0x1p-400), is_huge = is_less(0x1p400, fabs(x));
+  const double scaled = x * (is_tiny ? 0x1p600 : is_huge ? 0x1p-600 : 1);
+  return wide_of(scaled * scaled, is_tiny ? 0 : is_huge ? 2 : 1);
+}
+
+static inline HOST_AND_DEVICE wide_number sum_of_squares(wide_number a, wide_number b) {
+  if (a.im == b.im) return wide_of(a.re + b.re, a.im);
+  const wide_number higher = a.im > b.im ? a : b, lower = a.im > b.im ? b : a;
+  return wide_of(higher.re + (higher.im - lower.im == 1 ? lower.re * 0x1p-600 * 0x1p-600 : 0),
+                 higher.im);
+}
+
+static inline HOST_AND_DEVICE double root_of_squares(wide_number a) {
+  return sqrt(a.re) * (a.im == 0 ? 0x1p-600 : a.im == 2 ? 0x1p600 : 1);
 }
 
 /* Each pair is a value and its position. A position of 0 stands for no element, and a NaN loses to

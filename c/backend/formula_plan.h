@@ -4,6 +4,7 @@
 #ifndef CUSHIM_BACKEND_FORMULA_PLAN_H
 #define CUSHIM_BACKEND_FORMULA_PLAN_H
 
+#include "backend/formula_math.h"
 #include "backend/result_address.h"
 
 enum {
@@ -70,6 +71,7 @@ typedef struct formula_plan {
   uint8_t combine, combined_type; /* the operation of a reduction, and what it takes */
   uint8_t lane_bits;              /* 2 to this power of threads share an output */
   bool reduces, lanes_are_adjacent;
+  bool takes_root;  /* of the sum of scaled squares that it has reduced to */
   bool suits_tiles; /* some array lies along axis 1, and not along axis 0 */
 } formula_plan;
 
@@ -133,6 +135,7 @@ static inline HOST_AND_DEVICE void deliver_to_host(result_address to, int type, 
 
 static inline HOST_AND_DEVICE wide_number finished_reduction(const formula_plan *plan,
                                                              wide_number total) {
+  if (plan->takes_root) return wide_of(root_of_squares(total), 0);
   return total.re != total.re ? wide_of(plan->instead_of_nan, total.im) : total;
 }
 

@@ -69,6 +69,14 @@ static void add_leaf(planner *making, const node *leaf, const axis_map *map, int
   *words = is_array ? (intptr_t)leaf->data : 1;
   step->leaf.walk =
       (uint16_t)add_walk(making, leaf, is_array ? steps_in(leaf) : &(int64_t){1}, map, words);
+  /* A compiler loads an array once only if it sees the same address. */
+  for (const plan_step *earlier = making->steps; earlier < step; earlier++) {
+    if (earlier->operation != step->operation || making->leaves[earlier->leaf.word] != *words)
+      continue;
+    step->leaf.word = earlier->leaf.word;
+    making->leaf_words--;
+    return;
+  }
 }
 
 static void add_tree(planner *making, const node *value, const axis_map *map, int slot);
@@ -254,8 +262,9 @@ static bool reduces_along_memory(const planner *made) {
 static void share_among_threads(planner *made, int multiprocessors) {
   formula_plan *plan = &made->plan;
   plan->lanes_are_adjacent = reduces_along_memory(made);
-  const int64_t enough_blocks = smaller(8 * (int64_t)multiprocessors, 2 * MOST_SPLIT_GROUPS),
-                least_each = 4;
+  /* With few points, each has a thread, since all the time is latency. */
+  const int64_t enough_blocks = 8 * (int64_t)multiprocessors,
+                least_each = plan->outputs * plan->length < 1 << 15 ? 1 : 4;
   while (
       2 << plan->lane_bits <= PLAN_THREADS && least_each << plan->lane_bits < plan->length &&
       (plan->lanes_are_adjacent
@@ -264,7 +273,7 @@ static void share_among_threads(planner *made, int multiprocessors) {
     plan->lane_bits++;
   const int64_t blocks = ((plan->outputs << plan->lane_bits) + PLAN_THREADS - 1) / PLAN_THREADS,
                 unit = least_each << plan->lane_bits;
-  const int64_t wanted = larger(1, enough_blocks / blocks);
+  const int64_t wanted = blocks > MOST_SPLIT_GROUPS ? 1 : larger(1, enough_blocks / blocks);
   plan->split_length = larger(1, (plan->length + wanted * unit - 1) / (wanted * unit)) * unit;
   plan->splits = larger(1, (plan->length + plan->split_length - 1) / plan->split_length);
 }
@@ -287,6 +296,7 @@ cushim_status launch_reduction(statement *running, const node *to, const node *r
   formula_plan *plan = &made->plan;
   plan->reduces = true;
   plan->combine = reduction->operation;
+  plan->takes_root = plan->combine == OPERATION_SUM_OF_SQUARES;
   plan->combined_type = reduction->operand_type;
   plan->identity = reduction->identity;
   plan->instead_of_nan = reduction->instead_of_nan;

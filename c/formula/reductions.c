@@ -23,7 +23,7 @@ static const struct {
              [CUSHIM_COUNT] = {"count", LOGICALS, OPERATION_ADD, 0},
              [CUSHIM_ANY] = {"any", LOGICALS, OPERATION_MAX, 0},
              [CUSHIM_ALL] = {"all", LOGICALS, OPERATION_MIN, 1},
-             [CUSHIM_NORM2] = {"norm2", REALS, OPERATION_HYPOT, 0},
+             [CUSHIM_NORM2] = {"norm2", REALS, OPERATION_SUM_OF_SQUARES, 0},
              [CUSHIM_MAXLOC] = {"maxloc", ORDERED, OPERATION_FIRST_LARGEST, 0},
              [CUSHIM_MINLOC] = {"minloc", ORDERED, OPERATION_FIRST_LARGEST, 0}};
 
@@ -57,10 +57,14 @@ const node *reduction_node(cushim_reduction how, const node *a, int axis, const 
                  name, shape_of(a).text, shape_of(mask).text, element_type_name(mask->type));
 
   const bool locates = how == CUSHIM_MAXLOC || how == CUSHIM_MINLOC;
-  const node *terms = locates ? with_positions(how, a, axis) : a;
+  const node *terms = locates               ? with_positions(how, a, axis)
+                      : how == CUSHIM_NORM2 ? operate_to(TYPE_C8, OPERATION_SCALED_SQUARE, a, NULL)
+                                            : a;
   PASS_ON_FAULT(terms);
   node made = {.kind = NODE_REDUCTION,
-               .type = how == CUSHIM_COUNT ? TYPE_INT32 : terms->type,
+               .type = how == CUSHIM_COUNT ? TYPE_INT32
+                       : locates           ? terms->type
+                                           : a->type,
                .operand_count = 1,
                .operation = rules[how].combine,
                .operand_type = type_is_complex(terms->type) ? TYPE_C8 : TYPE_R8,

@@ -45,7 +45,7 @@ contains
     type(device_vector_r8) :: scratch
     integer :: i
     scratch = x
-    do i = 1, 5000
+    do i = 1, 2500
       scratch = (scratch + x)/2
     end do
     y = scratch + x

@@ -83,6 +83,7 @@ int main(void) {
   CHECK(takes(2, 0, C, cushim_formula_divide(C, sum_of(C))));
   CHECK(takes(1, 0, vector(y, 40), reduced(CUSHIM_MAXVAL, cushim_formula_abs(A), 1)));
   CHECK(takes(1, 0, scalar(&on_host), sum_of(cushim_formula_multiply(A, A))));
+  CHECK(takes(1, 0, vector(y, 40), reduced(CUSHIM_NORM2, A, 0)));
   CHECK(takes(2, 0, vector(y, 40), reduced(CUSHIM_MAXLOC, A, 0)));
   CHECK(
       takes(1, 0, vector(y, 40), cushim_formula_gather(vector(x, 40), cushim_formula_indices(40))));

@@ -60,9 +60,17 @@ static void test_long_sums(void) {
   const double first = value_of(handle, sum_of(vector(x, n)));
   CHECK(fabs(first - sin((double)n / 2) * sin((double)(n + 1) / 2) / sin(0.5)) < 1e-9);
   for (int i = 0; i < 5; i++) CHECK(value_of(handle, sum_of(vector(x, n))) == first);
-  store(vector(x, 9), number(1e300));
-  CHECK(fabs(value_of(handle, reduced(CUSHIM_NORM2, vector(x, 9), 0)) / 3e300 - 1) < 1e-15);
   OK(cushim_free(x));
+}
+
+static void test_norm_at_every_scale(void) {
+  for (int exponent = -1070; exponent <= 1010; exponent += 3) {
+    const double unit = ldexp(1, exponent);
+    double *x =
+        device_copy((double[]){0, 3 * unit, 12 * unit, 0x1p-1074, -4 * unit, 84 * unit}, 48);
+    CHECK(value_of(handle, reduced(CUSHIM_NORM2, vector(x, 6), 0)) == 85 * unit);
+    OK(cushim_free(x));
+  }
 }
 
 /* These shapes are compiled on a GPU, in tiles and in splits. */
@@ -209,6 +217,7 @@ int main(void) {
   test_each_builder();
   test_nan_in_min_and_max();
   test_long_sums();
+  test_norm_at_every_scale();
   test_large_shapes();
   test_lengths();
   for (int adds = 0; adds < 2; adds++) {

@@ -119,6 +119,7 @@ contains
     call store_is_refused(device_value(a_d), "pass an element")
     call store_is_refused(d + d + d + d + d + d + d + d + d + d + d + d + d + d + d + d + d, &
                           "too long")
-    call store_is_refused(.true., "not a number")
+    call store_is_refused(.true., "is logical")
+    call store_is_refused("one", "not a number")
   end subroutine mistakes
 end program test_expressions

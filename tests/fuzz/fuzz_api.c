@@ -189,8 +189,56 @@ static cushim_status call_extra(void) {
   }
 }
 
+/* A size between these would be valid, and only slow. */
+static int64_t any_extent(void) {
+  const int64_t n = hostile_integer();
+  return n >= 8 && n < INT64_C(1) << 57 ? 3 : n;
+}
+
+static cushim_formula any_array(void) {
+  static const cushim_data_type whole[] = {CUSHIM_R_32I, CUSHIM_LOGICAL};
+  const int64_t extents[] = {any_extent(), any_extent(), any_extent()};
+  const int64_t steps[] = {hostile_integer(), hostile_integer(), hostile_integer()};
+  return cushim_formula_array(any_address(), next() % 4 ? any_type() : whole[next() % 2],
+                              next() % 5 - 1, extents, next() % 2 ? steps : NULL);
+}
+
+static cushim_formula any_formula(int depth) {
+  if (depth == 0) return any_array();
+  const cushim_formula a = any_formula(depth - 1), none = {0};
+  const int axis = next() % 5 - 2;
+  switch (next() % 17) {
+  case 0:
+    return cushim_formula_constant((double)hostile_integer(), 1,
+                                   next() % 2 ? any_type() : CUSHIM_R_32I);
+  case 1: return cushim_formula_indices(any_extent());
+  case 2: return cushim_formula_scalar(any_expression(2));
+  case 3: return cushim_formula_power(a, any_formula(depth - 1));
+  case 4: return cushim_formula_merge(a, a, cushim_formula_less(a, any_formula(depth - 1)));
+  case 5: return cushim_formula_convert(a, next() % 2 ? any_type() : CUSHIM_R_32I);
+  case 6: return cushim_formula_spread(a, axis, any_extent());
+  case 7: return cushim_formula_transpose(a);
+  case 8: return cushim_formula_diagonal(a);
+  case 9: return cushim_formula_reshape(a, next() % 3, (int64_t[]){any_extent(), any_extent()});
+  case 10: return cushim_formula_cshift(a, hostile_integer(), axis);
+  case 11:
+    return cushim_formula_eoshift(a, hostile_integer(), next() % 2 ? none : any_array(), axis);
+  case 12: return cushim_formula_gather(a, any_formula(depth - 1));
+  case 13: return cushim_formula_reduce(next() % 11, a, axis, next() % 2 ? none : any_array());
+  case 14: return cushim_formula_matmul(a, any_formula(depth - 1));
+  case 15: return (cushim_formula){a.opaque + hostile_integer()};
+  default: return a;
+  }
+}
+
+static cushim_status run_formula(void) {
+  if (next() % 4) return cushim_formula_store(any_handle(), any_array(), any_formula(next() % 4));
+  return cushim_formula_scatter(any_handle(), any_array(), any_formula(1), any_formula(1),
+                                next() % 2);
+}
+
 static cushim_status one_call(void) {
-  const int action = next() % 32, slot = next() % SLOTS;
+  const int action = next() % 36, slot = next() % SLOTS;
   float time = 0;
   switch (action) {
   case 0: return cushim_destroy(handles[slot]), cushim_create(&handles[slot]);
@@ -213,7 +261,11 @@ static cushim_status one_call(void) {
   case 13: return cushim_set_device(next() % 3);
   case 14: return allocate(&blocks[slot]);
   case 15: return release(&blocks[slot], any_address(), next() % 2);
-  default: return action < 21 ? transfer() : action < 25 ? call_extra() : call_routine();
+  default:
+    return action < 21   ? transfer()
+           : action < 25 ? call_extra()
+           : action < 32 ? call_routine()
+                         : run_formula();
   }
 }
 

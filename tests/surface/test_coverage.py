@@ -23,7 +23,7 @@ def uncalled(names, *suffixes):
 
 
 in_c = re.findall(r"CUSHIM_API [^;(]*?(cushim_\w+)\(", text_of("include/*.h"))
-modules = text_of("fortran/*/*.f90")
+modules = text_of("fortran/c*/*.f90")  # fortran/arrays has no public procedure of its own
 public = set(re.findall(r"\w+", " ".join(re.findall(r"^ *public :: (.*)", modules, re.MULTILINE))))
 procedures = re.findall(
     r"(?:function|subroutine|interface) (cuda\w+|cublas\w+|cushim_\w+|c_dev\w+|device_\w+)", modules
@@ -33,6 +33,6 @@ runtime = [call.name for library in LIBRARIES for call in library.calls]
 in_fortran = {*GENERICS, *bound, *runtime, *public.intersection(procedures)}
 assert len(in_c) > 30 and len(in_fortran) > 30
 
-missing = uncalled(in_c, "c", "cu", "cuh") + uncalled(in_fortran, "f90", "f")
+missing = uncalled(in_c, "c", "h", "cu", "cuh") + uncalled(in_fortran, "f90", "f")
 assert not missing, f"no test calls {missing}"
 print(f"{len(in_c)} C functions and {len(in_fortran)} Fortran interfaces are called")

@@ -34,7 +34,7 @@ def nvidia_name(name):
 c_headers = "".join(path.read_text() for path in (ROOT / "include").glob("*.h"))
 own_statuses = re.search(r"enum cushim_status {.*?}", c_headers, re.DOTALL)[0]
 in_c = re.findall(r"CUSHIM_(\w+) = (-?\w+)", c_headers.replace(own_statuses, ""))
-constants += [(nvidia_name(name), value) for name, value in in_c]
+constants += [(nvidia_name(name), value) for name, value in in_c if name != "ALL_AXES"]
 if "FIXEDPOINT" not in (include / "cublas_api.h").read_text():  # CUDA 12.9
     constants = [item for item in constants if not re.search("FIXEDPOINT|AUTOTUNE", item[0])]
 assert len(constants) > 100

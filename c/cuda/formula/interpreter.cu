@@ -20,6 +20,7 @@ __device__ __noinline__ wide_number operate(int operation, int type, wide_number
 }
 
 struct interpreted {
+  using index = int64_t;
   static constexpr int most_axes = MAX_AXES, points_at_once = 1;
   const formula_plan &plan;
   const int64_t *words;

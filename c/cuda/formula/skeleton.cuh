@@ -1,20 +1,31 @@
 // The loops around a formula, which the interpreter and every compiled kernel share. A `Formula`
-// has the plan, its ranks and its types, and can give the value and the output's offset at a point.
+// has the plan, its ranks, its types and a type of `index` that can count its points, and can give
+// the value and the output's offset at a point.
 #ifndef CUSHIM_CUDA_FORMULA_SKELETON_CUH
 #define CUSHIM_CUDA_FORMULA_SKELETON_CUH
 
 #include "backend/formula_math.h"
 #include "backend/formula_plan.h"
 
-// Sets the subscripts of axes [first, end) from their combined index. It divides by multiplying.
-template <class Formula>
-__device__ void locate(const Formula &formula, int64_t *subscripts, int first, int end,
-                       int64_t index) {
+// These divide by multiplying. The reciprocal is 2^64/extent, rounded up.
+inline __device__ int64_t quotient(int64_t index, int64_t extent, uint64_t reciprocal) {
+  const int64_t estimate = __umul64hi(index, reciprocal);
+  return estimate - (estimate * extent > index);
+}
+
+inline __device__ int quotient(int index, int extent, uint64_t reciprocal) {
+  const int estimate = __umulhi(index, reciprocal >> 32);
+  return estimate + (index - estimate * extent >= extent);
+}
+
+// Sets the subscripts of axes [first, end) from their combined index.
+template <class Formula, class Index>
+__device__ void locate(const Formula &formula, Index *subscripts, int first, int end,
+                       typename Formula::index index) {
 #pragma unroll
   for (int axis = first; axis < end - 1; axis++) {
-    const int64_t extent = formula.words[axis];
-    int64_t rest = __umul64hi(index, formula.words[formula.rank() + axis]);
-    rest -= rest * extent > index;
+    const Index extent = formula.words[axis],
+                rest = quotient(index, extent, formula.words[formula.rank() + axis]);
     subscripts[axis] = index - rest * extent;
     index = rest;
   }
@@ -54,7 +65,8 @@ __device__ void store_output(const Formula &formula, int64_t offset, wide_number
 template <class Formula, class Place>
 __device__ void evaluate_and_store(const Formula &formula, Place place) {
   constexpr int each = Formula::points_at_once;
-  int64_t subscripts[Formula::most_axes], offsets[each];
+  typename Formula::index subscripts[Formula::most_axes];
+  int64_t offsets[each];
   wide_number values[each];
   bool exists[each];
 #pragma unroll
@@ -69,10 +81,11 @@ __device__ void evaluate_and_store(const Formula &formula, Place place) {
 }
 
 template <class Formula> __device__ void map_points(const Formula &formula, int64_t first) {
-  evaluate_and_store(formula, [&](int i, int64_t *subscripts) {
-    const int64_t point = first + i * PLAN_THREADS;
-    locate(formula, subscripts, 0, formula.rank(), min(point, formula.plan.outputs - 1));
-    return point < formula.plan.outputs;
+  using index = typename Formula::index;
+  evaluate_and_store(formula, [&](int i, index *subscripts) {
+    const index point = first + i * PLAN_THREADS, points = formula.plan.outputs;
+    locate(formula, subscripts, 0, formula.rank(), min(point, points - 1));
+    return point < points;
   });
 }
 
@@ -83,38 +96,37 @@ template <class Formula> __device__ void map_points(const Formula &formula) {
 // For a formula with a transpose. A warp takes 8 by 4 points of the first two axes, so that it uses
 // whole sectors of memory along both.
 template <class Formula> __device__ void map_tiles(const Formula &formula) {
-  constexpr int columns = Formula::points_at_once * TILE_COLUMNS;
-  const int64_t *extents = formula.words;
-  const unsigned down = (extents[0] + TILE_ROWS - 1) / TILE_ROWS,
-                 across = (extents[1] + columns - 1) / columns;
-  const int64_t row =
-      int64_t{blockIdx.x % down} * TILE_ROWS + threadIdx.x / 32 % 4 * 8 + threadIdx.x % 8;
-  const int64_t column =
-      int64_t{blockIdx.x / down % across} * columns + threadIdx.x / 128 * 4 + threadIdx.x / 8 % 4;
-  evaluate_and_store(formula, [&](int i, int64_t *subscripts) {
-    subscripts[0] = min(row, extents[0] - 1);
-    subscripts[1] = min(column + i * TILE_COLUMNS, extents[1] - 1);
+  using index = typename Formula::index;
+  constexpr int width = Formula::points_at_once * TILE_COLUMNS;
+  const index rows = formula.words[0], columns = formula.words[1];
+  const unsigned down = (rows + TILE_ROWS - 1) / TILE_ROWS, across = (columns + width - 1) / width;
+  const index row =
+      index(blockIdx.x % down) * TILE_ROWS + threadIdx.x / 32 % 4 * 8 + threadIdx.x % 8;
+  const index column =
+      index(blockIdx.x / down % across) * width + threadIdx.x / 128 * 4 + threadIdx.x / 8 % 4;
+  evaluate_and_store(formula, [&](int i, index *subscripts) {
+    subscripts[0] = min(row, rows - 1);
+    subscripts[1] = min(column + i * TILE_COLUMNS, columns - 1);
     locate(formula, subscripts, 2, formula.rank(), blockIdx.x / down / across);
-    return row < extents[0] && column + i * TILE_COLUMNS < extents[1];
+    return row < rows && column + i * TILE_COLUMNS < columns;
   });
 }
 
-// Combines the values at first, first + step and so on, in that order, with several loads under
-// way.
+// Combines the values at first, first + step and so on, in that order. Several loads are under way
+// at once, so one beyond the end repeats the last.
 template <int each, class Formula, class Value>
-__device__ wide_number combine_in_order(const Formula &formula, int64_t first, int64_t end,
-                                        int step, Value value_at) {
+__device__ wide_number combine_in_order(const Formula &formula, typename Formula::index first,
+                                        typename Formula::index end, int step, Value value_at) {
   wide_number total = formula.plan.identity;
 #pragma unroll 1
-  for (; each > 1 && first + (each - 1) * step < end; first += each * step) {
+  for (; first < end; first += each * step) {
     wide_number values[each];
 #pragma unroll
-    for (int i = 0; i < each; i++) values[i] = value_at(first + i * step);
+    for (int i = 0; i < each; i++) values[i] = value_at(min(first + i * step, end - 1));
 #pragma unroll
-    for (int i = 0; i < each; i++) total = formula.combine(total, values[i]);
+    for (int i = 0; i < each; i++)
+      total = formula.combine(total, first + i * step < end ? values[i] : formula.plan.identity);
   }
-#pragma unroll 1
-  for (; first < end; first += step) total = formula.combine(total, value_at(first));
   return total;
 }
 
@@ -123,12 +135,17 @@ template <class Formula>
 __device__ wide_number combine_lanes(const Formula &formula, wide_number total, int lane,
                                      int lane_step) {
   __shared__ wide_number totals[PLAN_THREADS];
+  int half = (1 << formula.plan.lane_bits) / 2;
 #pragma unroll 1
-  for (int half = (1 << formula.plan.lane_bits) / 2; half > 0; half /= 2) {
+  for (; half * lane_step >= 32; half /= 2) {
     if (lane >= half && lane < 2 * half) totals[threadIdx.x] = total;
     __syncthreads();
     if (lane < half) total = formula.combine(total, totals[threadIdx.x + half * lane_step]);
   }
+#pragma unroll 1
+  for (; half > 0; half /= 2)
+    total = formula.combine(total, wide_of(__shfl_down_sync(~0U, total.re, half * lane_step),
+                                           __shfl_down_sync(~0U, total.im, half * lane_step)));
   return total;
 }
 
@@ -157,7 +174,7 @@ template <class Formula> __device__ void reduce_points(const Formula &formula) {
   const bool has_output = output < plan.outputs;
   const int64_t first = split * plan.split_length,
                 end = has_output ? min(first + plan.split_length, plan.length) : 0;
-  int64_t subscripts[Formula::most_axes];
+  typename Formula::index subscripts[Formula::most_axes];
   locate(formula, subscripts, formula.reduced_rank(), formula.rank(), output);
 
   wide_number total =

@@ -9,6 +9,8 @@
 /* In a form, a step of a walk is 0, a small number of bytes that the kernel may rely on, or this.
  */
 enum { ANY_STEP = -1, LONGEST_FIXED_STEP = 16 };
+/* A form's `outputs` says only whether it has more points than this, and so counts in 64 bits. */
+enum { MOST_POINTS_OF_INT = 1 << 30 };
 
 static void keep_walk(int64_t *form, const formula_plan *plan, int walk) {
   const int64_t *words = words_of(plan);
@@ -21,6 +23,7 @@ static void keep_walk(int64_t *form, const formula_plan *plan, int walk) {
 
 int64_t plan_form(formula_plan *form, const formula_plan *plan) {
   memset(form, 0, plan_bytes(plan));
+  form->outputs = plan->outputs * larger(plan->length, 1) > MOST_POINTS_OF_INT;
   form->word_count = plan->word_count;
   form->first_step = plan->first_step;
   form->step_count = plan->step_count;
@@ -45,7 +48,7 @@ int64_t plan_form(formula_plan *form, const formula_plan *plan) {
 /* Short formulas need several loads under way in each thread, and long ones need their registers.
  */
 int points_at_once(const formula_plan *plan) {
-  return plan->step_count <= 24 ? 4 : plan->step_count <= 64 ? 2 : 1;
+  return plan->step_count <= 40 ? 4 : plan->step_count <= 100 ? 2 : 1;
 }
 
 static const char *spelling_of(int type) {
@@ -62,7 +65,7 @@ static void write_offset(FILE *text, const formula_plan *form, int walk, int fir
     else if (words[walk + axis] == ANY_STEP)
       fprintf(text, " + words[%d] * at[%d]", walk + axis, axis);
     else
-      fprintf(text, " + %" PRId64 " * at[%d]", words[walk + axis], axis);
+      fprintf(text, " + int64_t{%" PRId64 "} * at[%d]", words[walk + axis], axis);
   }
 }
 
@@ -135,16 +138,17 @@ char *kernel_source(const formula_plan *form) {
   if (!text) return NULL;
   fprintf(text,
           "%sstruct compiled {\n"
+          "  using index = %s;\n"
           "  static constexpr int most_axes = %d, points_at_once = %d;\n"
           "  const formula_plan &plan;\n  const int64_t *words;\n"
           "  static constexpr int rank() { return %d; }\n"
           "  static constexpr int reduced_rank() { return %d; }\n"
           "  static constexpr int out_type() { return %d; }\n"
-          "  int64_t out_offset(const int64_t *at) const { return ",
-          preamble, form->rank + 1, points_at_once(form), form->rank, form->reduced_rank,
-          form->out_type);
+          "  int64_t out_offset(const index *at) const { return ",
+          preamble, form->outputs ? "int64_t" : "int", form->rank + 1, points_at_once(form),
+          form->rank, form->reduced_rank, form->out_type);
   write_offset(text, form, form->out_walk, form->reduced_rank);
-  fputs("; }\n  wide_number value(const int64_t *at) const {\n", text);
+  fputs("; }\n  wide_number value(const index *at) const {\n", text);
   write_value(text, form);
   fputs("  }\n", text);
   if (form->reduces) {
