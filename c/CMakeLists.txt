@@ -14,7 +14,7 @@ if(CUSHIM_CPU)
   file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.c)
   add_library(cushim_cpu OBJECT ${cpu_sources} ${generated}/cpu_blas.c ${generated}/cpu_formula_operations.c)
   target_link_libraries(cushim_cpu PUBLIC cushim_internal)
-  target_compile_options(cushim_cpu PRIVATE -fopenmp-simd)
+  target_compile_options(cushim_cpu PRIVATE -fopenmp-simd $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   set(module ${CMAKE_CURRENT_BINARY_DIR}/host_blas_module.so)
   # The copy has a name that a source file can depend on.
   add_custom_command(OUTPUT ${module} DEPENDS cushim_host_blas

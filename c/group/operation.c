@@ -21,8 +21,8 @@ static cushim_status defer_or_order(operation *work) {
 cushim_status operation_begin(operation *work) {
   const context *entered = work->queue->context;
   work->previous_context = work->has_entered ? entered->native : context_enter(entered);
-  for (int i = 0; cushim_core_write_listeners.by_call && i < work->access_count; i++)
-    if (work->accesses[i].writes) cushim_core_write_listeners.by_call(work->accesses[i].allocation);
+  for (int i = 0; write_listeners.by_call && i < work->access_count; i++)
+    if (work->accesses[i].writes) write_listeners.by_call(work->accesses[i].allocation);
   write_log_note(work->accesses, work->access_count);
   const cushim_status status = defer_or_order(work);
   if (status != CUSHIM_SUCCESS) context_leave(entered, work->previous_context);

@@ -43,7 +43,16 @@ static _Atomic uint64_t captured_calls;
 /* This counts the known captures whose memory has been freed. At 0, a launch skips its check. */
 static atomic_int stale_captures;
 
-struct write_listeners cushim_core_write_listeners;
+struct write_listeners write_listeners;
+
+/* Threads call these often, so they write only once. */
+void cushim_core_listen_to_calls(write_listener *listener) {
+  if (!write_listeners.by_call) write_listeners.by_call = listener;
+}
+
+void cushim_core_listen_to_graphs(write_listener *listener) {
+  if (!write_listeners.by_graph) write_listeners.by_graph = listener;
+}
 
 uint64_t capture_clock(void) { return captured_calls; }
 bool capture_is_open(void) { return open_captures > 0; }
@@ -252,11 +261,11 @@ cushim_status capture_leave(stream *queue, cushim_status status) {
 }
 
 void capture_announce_writes(uint64_t id) {
-  if (!cushim_core_write_listeners.by_graph) return;
+  if (!write_listeners.by_graph) return;
   pthread_mutex_lock(&lock);
   for (const known_capture *capture = known; capture; capture = capture->next)
     for (int64_t i = 0; capture->id == id && i < capture->written.count; i++)
-      cushim_core_write_listeners.by_graph(capture->written.addresses[i]);
+      write_listeners.by_graph(capture->written.addresses[i]);
   pthread_mutex_unlock(&lock);
 }
 

@@ -20,9 +20,11 @@ bool capture_bars_legacy_stream(void);
 
 /* A front end may ask to hear of each allocation that a call, or a graph's launch, will write. */
 typedef void write_listener(const void *allocation);
-CUSHIM_API extern struct write_listeners {
+extern struct write_listeners {
   write_listener *_Atomic by_call, *_Atomic by_graph;
-} cushim_core_write_listeners;
+} write_listeners;
+CUSHIM_API void cushim_core_listen_to_calls(write_listener *listener);
+CUSHIM_API void cushim_core_listen_to_graphs(write_listener *listener);
 
 /* The clock counts the calls of all captures. A span holds those after `from`, up to `until`. */
 typedef struct capture_span {

@@ -94,10 +94,7 @@ static void outdate_duplicates(const void *memory) {
   spinlock_unlock(&blocks.lock);
 }
 
-void block_watch_pointers(void) {
-  if (!cushim_core_write_listeners.by_call)
-    cushim_core_write_listeners.by_call = outdate_duplicates;
-}
+void block_watch_pointers(void) { cushim_core_listen_to_calls(outdate_duplicates); }
 
 /* The block must already be out of both tables. */
 static void free_block(block *unused) {
@@ -183,8 +180,7 @@ cushim_status block_take(object_record *fresh, int64_t bytes, int device) {
   }
   cushim_core_close_call();
   fault_watch(taken->memory, larger(bytes, 1));
-  if (!cushim_core_write_listeners.by_graph)
-    cushim_core_write_listeners.by_graph = outdate_duplicates;
+  cushim_core_listen_to_graphs(outdate_duplicates);
   fresh->memory = taken->memory;
   taken->device = device;
   spinlock_lock(&blocks.lock);

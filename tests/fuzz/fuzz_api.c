@@ -232,9 +232,13 @@ static cushim_formula any_formula(int depth) {
 }
 
 static cushim_status run_formula(void) {
-  if (next() % 4) return cushim_formula_store(any_handle(), any_array(), any_formula(next() % 4));
-  return cushim_formula_scatter(any_handle(), any_array(), any_formula(1), any_formula(1),
-                                next() % 2);
+  const cushim_status status =
+      next() % 4 ? cushim_formula_store(any_handle(), any_array(), any_formula(next() % 4))
+                 : cushim_formula_scatter(any_handle(), any_array(), any_formula(1), any_formula(1),
+                                          next() % 2);
+  /* Otherwise a later call would report a bad index, though its own work succeeded. */
+  cushim_stream_synchronize(NULL);
+  return status;
 }
 
 static cushim_status one_call(void) {
