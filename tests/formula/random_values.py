@@ -125,7 +125,7 @@ class Values:
             return replace(value, device=self.new_object(kind, 0, value.host))
         if way < 0.8:
             element = f"_{kind}_1({self.random.randint(1, 9)})"
-            return replace(value, host=f"s{element}", device=f"d{element}")
+            return replace(value, host=f"s{element}", device=f"device_value(d{element})")
         return self.reduction(kind, None, depth - 1, exact, False)
 
     def array(self, kind, shape, depth, exact=False, wild=False):
@@ -294,4 +294,6 @@ class Values:
         shapes = ([shape[0], k], [k, shape[1]]) if len(shape) == 2 else self.random.choice(by_vector)
         a, b = (self.array(each, extents, depth, exact) for each, extents in zip(self.kinds_that_give(kind), shapes))
         error = k * (a.error * (b.size + b.error) + b.error * a.size)
-        return made("matmul({}, {})", [a, b], kind, max(k, 1) * a.size * b.size, error, a.bits + b.bits, k + 4)
+        # libgfortran's matmul crashes on some reversed sections, so the host's gets copies.
+        a, b = (replace(item, host=f"({item.host})") for item in (a, b))
+        return made("(matmul({}, {}))", [a, b], kind, max(k, 1) * a.size * b.size, error, a.bits + b.bits, k + 4)

@@ -117,6 +117,8 @@ contains
     call cushim_scal(k, y)
     call check(all(y == -252), "a reduction is a factor of BLAS")
     call upload(u, counting(n))
+    y = x*u(3)
+    call check(holds(y, 3*counting(n)), "an element is an operand")
     u(2:n:2) = sum(x)
     u(1:3:2) = s
     call cushim_store(u(5:7:2), 0)
