@@ -112,9 +112,11 @@ def cpu_source() -> str:
         "double *im",
         *(f"block_view {name}s" for name in "abc"),
     ]
-    return c.source(
-        ['"cpu/formula.h"', '"formula_operations.h"'], [c.function("void operate_on_block", parameters, cases(body))]
-    )
+    function = c.function("void operate_on_block", parameters, cases(body))
+    # clang-tidy does not look inside an OpenMP loop, and so takes them all for the same.
+    check = "bugprone-branch-clone"
+    parts = [f"// NOLINTBEGIN({check})", function, f"// NOLINTEND({check})"]
+    return c.source(['"cpu/formula.h"', '"formula_operations.h"'], parts)
 
 
 def embedded_headers(names: list[str]) -> str:

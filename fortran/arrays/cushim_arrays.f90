@@ -6,3 +6,10 @@ module cushim_arrays
   implicit none
   public
 end module cushim_arrays
+
+module cushim_arrays_without_write
+  use cushim_array_operations
+  use cushim_without_write
+  implicit none
+  public
+end module cushim_arrays_without_write

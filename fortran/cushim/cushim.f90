@@ -1,12 +1,13 @@
-!> What NVIDIA's modules lack.
-module cushim
+!> Module cushim, but for printing. gfortran refuses a defined output procedure in a program whose
+!> default integers differ from the library's.
+module cushim_without_write
   use, intrinsic :: iso_c_binding, only: c_ptr
   use cushim_assignments
   use cushim_calls
   use cushim_control
   use cushim_device_types
   use cushim_interop
-  use cushim_object_kinds, only: device_expression, write(formatted)
+  use cushim_object_kinds, only: device_expression
   use cushim_operators
   use cushim_text, only: c_length, copy_text
   implicit none
@@ -21,7 +22,6 @@ module cushim
   public :: device_expression, device_value, device_dot, device_nrm2, assignment(=)
   public :: operator(+), operator(-), operator(*), operator(/), operator(**)
   public :: operator(==), operator(/=), operator(<), operator(<=), operator(>), operator(>=)
-  public :: write(formatted)
   public :: sqrt, abs, real, aimag, conjg
   public :: cushim_store, cushim_copy, cushim_axpy, cushim_scal, cushim_gemv, cushim_gemm
   public :: cushim_dot_accumulate, cushim_gemm_abs2, cushim_group_begin, cushim_group_end
@@ -53,4 +53,12 @@ contains
     character(len=c_length(last_error_in_c())) :: line
     call copy_text(last_error_in_c(), line)
   end function cushim_last_error
+end module cushim_without_write
+
+!> What NVIDIA's modules lack.
+module cushim
+  use cushim_object_kinds, only: write(formatted)
+  use cushim_without_write
+  implicit none
+  public
 end module cushim

@@ -19,6 +19,14 @@ module language_cases
     type(device_matrix_r8), allocatable :: blocks(:)
   end type state
 
+  type, extends(device_vector_r8) :: field
+    integer :: label = 0
+  end type field
+
+  type :: pair
+    real(real64) :: a = -1, b = -2
+  end type pair
+
 contains
 
   logical function holds(x, values)
@@ -50,6 +58,40 @@ contains
     end do
     y = scratch + x
   end function twice
+
+  recursive function fibonacci(i, unit) result(y)
+    integer, intent(in) :: i
+    class(device_vector_r8), intent(in) :: unit
+    type(device_vector_r8) :: y
+    if (i < 2) y = +unit
+    if (i >= 2) y = fibonacci(i - 1, unit) + fibonacci(i - 2, unit)
+  end function fibonacci
+
+  subroutine add_second_half(first, whole)
+    real(real64), intent(inout) :: first(0:3)
+    real(real64), intent(in) :: whole(*)
+    first = .dev.first + .dev.whole(5:n)
+    first(3:0) = .dev.whole(9:2)
+  end subroutine add_second_half
+
+  subroutine other_sides()
+    type(field) :: f
+    type(pair) :: pairs(n)
+    logical, pointer :: mask(:)
+    real(real64), pointer, contiguous :: u(:), v(:)
+    f = real(device_indices(n), real64)
+    pairs%b = fibonacci(8, f) + 0
+    call check(all(same(pairs%b, 34*counting(n)) .and. pairs%a < 0), "a host component")
+    call upload(u, counting(n))
+    call upload(v, counting(n))
+    call add_second_half(u, v)
+    call ok(cudaMalloc(mask, n))
+    mask = .dev.u > 7
+    call check(sum(f, .dev.mask) == 17, "dummies and masks")
+    call ok(cudaFree(mask))
+    call ok(cudaFree(u))
+    call ok(cudaFree(v))
+  end subroutine other_sides
 
   subroutine objects_take_shapes()
     type(state) :: s
@@ -177,6 +219,7 @@ contains
   subroutine run_cases()
     call check(same(on_host(2, [1.0_real64, 2.0_real64]), 18.0_real64), "host intrinsics")
     call objects_take_shapes()
+    call other_sides()
     call function_results()
     call scalar_expressions()
     call by_index()
