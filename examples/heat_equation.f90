@@ -40,6 +40,7 @@ program heat_equation
   call cushim_copy(u, b)
   print "(a, f0.3)", "heat left: ", heat
   call report("heat equation", seconds(1), seconds(2), maxval(abs(a - b))/100)
+  deallocate (start, a, b)
   if (cudaFree(u) /= 0) error stop
   if (cudaFree(v) /= 0) error stop
 

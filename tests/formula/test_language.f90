@@ -69,6 +69,7 @@ contains
 
   subroutine add_second_half(first, whole)
     real(real64), intent(inout) :: first(0:3)
+    ! allow(assumed-size)
     real(real64), intent(in) :: whole(*)
     first = .dev.first + .dev.whole(5:n)
     first(3:0) = .dev.whole(9:2)
