@@ -1,4 +1,4 @@
-!> Module cushim, but for printing. gfortran refuses a defined output procedure in a program whose
+!> Module cushim, but for printing. Compilers refuse a defined output procedure in a program whose
 !> default integers differ from the library's.
 module cushim_without_write
   use, intrinsic :: iso_c_binding, only: c_ptr
@@ -57,7 +57,7 @@ end module cushim_without_write
 
 !> What NVIDIA's modules lack.
 module cushim
-  use cushim_object_kinds, only: write(formatted)
+  use cushim_output
   use cushim_without_write
   implicit none
   public
