@@ -5,6 +5,7 @@
 #include "formula/statement.h"
 #include "memory/pool.h"
 #include "runtime/handle.h"
+#include "transfer/fill.h"
 #include "transfer/transfer.h"
 
 static const char name[] = "cushim_formula_store";
@@ -22,6 +23,9 @@ static cushim_status check_sides(const node *to, const node *value) {
   REQUIRE((to->type == TYPE_LOGICAL) == (value->type == TYPE_LOGICAL),
           "the left side is %s and the right side is %s; use merge, or a comparison",
           element_type_name(to->type), element_type_name(value->type));
+  if (to->type == TYPE_INT32 && value->kind == NODE_CONSTANT)
+    REQUIRE(is_less(fabs(value->value.re + 0.5), 0x1p31),
+            "the value is %g, which does not fit an integer of 4 bytes", value->value.re);
   return CUSHIM_SUCCESS;
 }
 
@@ -79,12 +83,27 @@ static cushim_status store_in_host_array(const cushim_handle *handle, const node
   return status;
 }
 
+/* A fill needs no compiling, and joins the other calls of a group. */
+static cushim_status fill(const cushim_handle *handle, const node *to, const node *value) {
+  handle_view view;
+  cushim_status status = handle_view_of(handle, &view);
+  if (status == CUSHIM_SUCCESS) status = check_sides(to, value);
+  if (status != CUSHIM_SUCCESS) return call_leave(status);
+  scalar_value element;
+  lattice section;
+  store_value(to->type, &element, value->value);
+  return cushim_core_fill(as_array(to, &section), &element, type_bytes(to->type), element_count(to),
+                          &view.stream);
+}
+
 cushim_status cushim_core_formula_store(const cushim_handle *handle, const node *to,
                                         const node *value) {
   pointer_info where = {.kind = MEMORY_NONE};
   if (call_enter(name, FAILURE_RETURNS) && to->kind == NODE_ARRAY && to->data &&
       element_count(to) > 0 && !pointer_is_known(to->data, TRUST_VARIABLES, &where))
     where = pointer_info_of(to->data);
+  if (where.kind == MEMORY_DEVICE && value->kind == NODE_CONSTANT && is_contiguous_array(to))
+    return fill(handle, to, value);
   if (where.kind != MEMORY_PAGEABLE && where.kind != MEMORY_PINNED)
     return store(handle, to, value, NULL);
   if (to->rank > 0 || where.kind == MEMORY_PINNED) return store_in_host_array(handle, to, value);

@@ -79,6 +79,7 @@ int main(void) {
   CHECK(takes(1, 0, C,
               cushim_formula_add(cushim_formula_exp(C),
                                  cushim_formula_transpose(cushim_formula_cshift(A, 1, 0)))));
+  CHECK(takes(0, 0, C, number(1)));
   CHECK(takes(2, 0, C, cushim_formula_transpose(C)));
   CHECK(takes(2, 0, C, cushim_formula_divide(C, sum_of(C))));
   CHECK(takes(1, 0, vector(y, 40), reduced(CUSHIM_MAXVAL, cushim_formula_abs(A), 1)));

@@ -190,6 +190,7 @@ static void test_mistakes(void) {
   REFUSES(vector(y, 6), cushim_formula_erf(typed_vector(x, CUSHIM_C_64F, 6)),
           "erf takes no operand");
   REFUSES(vector(y, 3), reduced(CUSHIM_SUM, matrix(x, 3, 4), 2), "dim = 3");
+  REFUSES(typed_vector(y, CUSHIM_R_32I, 3), number(3e9), "does not fit");
   REFUSES(number(1), number(1), "left side is a formula");
   REFUSES(vector(y, 12), (cushim_formula){0}, "never built");
   REFUSES(vector(y, 12), (cushim_formula){12345}, "expired");
