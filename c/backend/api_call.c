@@ -1,10 +1,13 @@
 #include "backend/api_call.h"
 
+#include "backend/report.h"
 #include "backend/startup.h"
 
 bool call_enter(const char *name, on_failure policy) {
   if (!call_is_open()) cushim_core_open_call(name, policy);
-  return startup() == CUSHIM_SUCCESS && call_status() == CUSHIM_SUCCESS;
+  const bool has_started = startup() == CUSHIM_SUCCESS;
+  IF_REPORTING(report_call());
+  return has_started && call_status() == CUSHIM_SUCCESS;
 }
 
 static cushim_status last_failure(bool forget) {

@@ -1,6 +1,7 @@
 #include "backend/startup.h"
 
 #include "backend/api_call.h"
+#include "backend/report.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ static void refuse_in_child(void) {
 static void start(void) {
   const backend_table *chosen = NULL;
   trace_start();
+  report_start();
   startup_explain("CUSHIM_BACKEND names it");
   usable = choose_backend(&chosen, &device_count) == CUSHIM_SUCCESS;
   if (usable) {

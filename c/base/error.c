@@ -19,6 +19,7 @@ static _Thread_local struct {
   int runtime_error;
   on_failure policy;
   bool open;
+  uint8_t marks;
 } call;
 
 /* The latest failure of a runtime call, until cudaGetLastError takes it. */
@@ -44,11 +45,22 @@ void cushim_core_open_call(const char *name, on_failure policy) {
   call.name = name;
   call.policy = policy;
   call.open = true;
+  call.marks = 0;
   call.stream = NULL;
   call_forget_failure();
 }
 
-void cushim_core_resume_call(void) { cushim_core_open_call(call.name, call.policy); }
+void cushim_core_resume_call(void) {
+  const uint8_t marks = call.marks;
+  cushim_core_open_call(call.name, call.policy);
+  call.marks = marks;
+}
+
+bool call_marks_first(call_mark mark) {
+  const bool is_first = !(call.marks & mark);
+  call.marks |= mark;
+  return is_first;
+}
 
 const char *call_name(void) { return call.name; }
 void call_note_stream(cushim_stream stream) { call.stream = stream; }

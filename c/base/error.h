@@ -40,6 +40,10 @@ cushim_status call_leave(cushim_status status);
 /* Lets the call finish its work, and then fails it. `reason` is never freed. */
 void call_fail_on_leaving(const char *reason);
 
+/* Sets the mark on the open call, and returns whether it did not have it yet. */
+typedef enum call_mark { MARK_COUNTED = 1, MARK_WAITED = 2 } call_mark;
+bool call_marks_first(call_mark mark);
+
 /* What a failure does besides being printed. A runtime call's is kept for cudaGetLastError. */
 typedef enum on_failure { FAILURE_RETURNS, FAILURE_IS_KEPT, FAILURE_STOPS } on_failure;
 

@@ -11,10 +11,12 @@
 
 bool tracing;
 
-void trace_start(void) {
-  const char *asked = getenv("CUSHIM_TRACE");
-  tracing = asked && *asked && strcmp(asked, "0") != 0;
+bool switch_is_on(const char *name) {
+  const char *asked = getenv(name);
+  return asked && *asked && strcmp(asked, "0") != 0;
 }
+
+void trace_start(void) { tracing = switch_is_on("CUSHIM_TRACE"); }
 
 /* Of a name such as args->n, only the last part is shown. */
 static void add_argument(const char *name, const char *value) {

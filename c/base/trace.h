@@ -9,6 +9,8 @@
 
 extern bool tracing;
 void trace_start(void);
+/* Whether the environment variable is set, and not to 0. */
+bool switch_is_on(const char *name);
 
 #define IF_TRACING(work) (__builtin_expect(tracing, 0) ? (void)(work) : (void)0)
 

@@ -1,5 +1,6 @@
 /* The result of a reduction. The kernel writes a host result to pinned memory, which this thread
  * polls: that is several microseconds quicker than a copy and a stream wait. */
+#include "backend/report.h"
 #include "base/address.h"
 #include "base/clock.h"
 #include "base/thread.h"
@@ -132,6 +133,7 @@ cushim_status result_receive(blas_call *call, uint64_t ticket) {
   uint32_t words[MAILBOX_WORDS];
   const int64_t give_up = nanoseconds() + POLL_NANOSECONDS;
   bool arrived = false;
+  IF_REPORTING((report_wait(), report_transfer(false, true, from->bytes)));
   if (may_poll(call))
     while (!(arrived = read_mailbox(from, words)) && nanoseconds() < give_up) continue;
   if (!arrived) {

@@ -4,6 +4,7 @@
 #include "backend/api_call.h"
 #include "backend/context.h"
 #include "backend/pointer_info.h"
+#include "backend/report.h"
 #include "base/address.h"
 #include "memory/pool.h"
 #include "order/order.h"
@@ -90,6 +91,7 @@ static _Atomic(free_listener *) on_free;
 void memory_set_free_listener(free_listener *listener) { on_free = listener; }
 
 void memory_announce_free(const void *allocation) {
+  IF_REPORTING(report_free(allocation));
   free_listener *listener = on_free;
   if (listener) listener(allocation);
 }
@@ -213,8 +215,15 @@ cushim_status cushim_mem_get_info(int64_t *free_bytes, int64_t *total_bytes) {
   return RUNTIME_CALL("cudaMemGetInfo", get_info(free_bytes, total_bytes), free_bytes, total_bytes);
 }
 
+static cushim_status allocate_for_program(memory_kind kind, void **pointer, int64_t bytes,
+                                          unsigned flags) {
+  TRY(memory_allocate(kind, pointer, bytes, flags));
+  IF_REPORTING(report_allocation(*pointer, bytes));
+  return CUSHIM_SUCCESS;
+}
+
 cushim_status cushim_malloc(void **pointer, int64_t bytes) {
-  return RUNTIME_CALL("cudaMalloc", memory_allocate(MEMORY_DEVICE, pointer, bytes, 0), pointer,
+  return RUNTIME_CALL("cudaMalloc", allocate_for_program(MEMORY_DEVICE, pointer, bytes, 0), pointer,
                       bytes);
 }
 
@@ -229,8 +238,9 @@ cushim_status cushim_host_alloc(void **pointer, int64_t bytes, unsigned flags) {
 }
 
 cushim_status cushim_malloc_managed(void **pointer, int64_t bytes, unsigned flags) {
-  return RUNTIME_CALL("cudaMallocManaged", memory_allocate(MEMORY_MANAGED, pointer, bytes, flags),
-                      pointer, bytes, flags);
+  return RUNTIME_CALL("cudaMallocManaged",
+                      allocate_for_program(MEMORY_MANAGED, pointer, bytes, flags), pointer, bytes,
+                      flags);
 }
 
 cushim_status cushim_host_register(void *pointer, int64_t bytes, unsigned flags) {

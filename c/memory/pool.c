@@ -3,6 +3,7 @@
 #include "backend/api_call.h"
 #include "backend/context.h"
 #include "backend/pointer_info.h"
+#include "backend/report.h"
 #include "memory/memory.h"
 #include "order/capture.h"
 #include "order/deferred_work.h"
@@ -130,6 +131,7 @@ cushim_status pool_allocate(int64_t bytes, const context *home, const void *owne
   remember_pooled_allocation(taken->memory, bytes, home->device);
   *memory = taken->memory;
   pthread_mutex_unlock(&pool.lock);
+  IF_REPORTING(report_allocation(*memory, bytes));
   return CUSHIM_SUCCESS;
 }
 

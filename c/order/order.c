@@ -1,6 +1,7 @@
 #include "order/order.h"
 
 #include "backend/context.h"
+#include "backend/report.h"
 #include "base/error.h"
 #include "order/bad_index.h"
 #include "order/deferred_work.h"
@@ -149,6 +150,7 @@ static cushim_status finish_conflicts(const memory_access *access, bool wait) {
     if (context_has_ended(source->context)) continue;
     TRY(make_waitable(&waits.on[i]));
     if (wait) TRACE_NOTE("the host waits for stream %#" PRIxPTR, (uintptr_t)source->native);
+    if (wait) IF_REPORTING(report_wait());
     TRY(backend->finish_event(source->sync_event, wait));
     order_note_finished(source, waits.on[i].ticket);
   }
@@ -234,6 +236,7 @@ cushim_status order_finish_stream(stream *queue, bool wait) {
   TRY(send_deferred_work());
   const uint64_t launched = atomic_load(&queue->launched);
   TRY(capture_require_ended(queue));
+  if (wait) IF_REPORTING(report_wait());
   TRY(backend->finish_stream(queue->native, wait));
   order_note_finished(queue, launched);
   return CUSHIM_SUCCESS;
@@ -250,6 +253,7 @@ cushim_status order_finish_context(const context *current) {
       work.on[work.count++] = (dependency){line, atomic_load(&stream_of(line)->launched), false};
   }
   spinlock_unlock(&tracking);
+  IF_REPORTING(report_wait());
   TRY(backend->synchronize_device());
   for (int i = 0; i < work.count; i++)
     order_note_finished(stream_of(work.on[i].source), work.on[i].ticket);

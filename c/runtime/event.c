@@ -1,6 +1,7 @@
 /* The program's own events. Each remembers what it covers, so that cushim adds no second wait. */
 #include "backend/api_call.h"
 #include "backend/context.h"
+#include "backend/report.h"
 #include "order/bad_index.h"
 #include "order/deferred_work.h"
 #include "order/order.h"
@@ -109,6 +110,7 @@ static cushim_status finish_event(cushim_event token, bool wait) {
   uint64_t recordings = 0;
   TRY(count_recordings("event", marker, &recordings));
   TRY(send_deferred_work());
+  if (wait) IF_REPORTING(report_wait());
   TRY(backend->finish_event(marker->native, wait));
   bad_index_check();
   spinlock_lock(&marker->lock);

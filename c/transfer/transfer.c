@@ -2,6 +2,7 @@
 
 #include "backend/api_call.h"
 #include "backend/context.h"
+#include "backend/report.h"
 #include "base/overlap.h"
 #include "group/operation.h"
 #include "memory/operand.h"
@@ -142,13 +143,16 @@ static cushim_status order_and_copy(const transfer *job, const copy_job *copy, s
   work.may_be_deferred = group_is_open() && copy_as_commands(copy, &commands);
   work.upload_bytes = is_pageable(&job->from) ? copy->bytes : 0;
   TRY(operation_begin(&work));
+  IF_REPORTING(report_transfer(is_on_host(&job->from), is_on_host(&job->to), copy->bytes));
   if (work.deferred) return operation_end(&work, defer_copy(copy, &commands, work.deferred), false);
   if (work.is_captured && job->is_assignment && (is_on_host(&job->from) || is_on_host(&job->to)))
     return operation_end(&work, capture_assignment(job, copy, queue), false);
   bool finished = false;
   const cushim_status status = copy_run(copy, queue, &finished);
   TRY(operation_end(&work, status, !finished && must_finish(job, queue->context)));
-  if (finished) order_note_finished(queue, work.ticket);
+  if (!finished) return CUSHIM_SUCCESS;
+  IF_REPORTING(report_wait());
+  order_note_finished(queue, work.ticket);
   return CUSHIM_SUCCESS;
 }
 
