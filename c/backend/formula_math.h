@@ -13,8 +13,10 @@ static inline HOST_AND_DEVICE double larger_number(double a, double b) {
 #ifdef __CUDA_ARCH__
   return fmax(a, b);
 #else
-  const double first = a == a ? a : b, second = b == b ? b : a;
-  return is_less(first, second) ? second : first;
+  /* With no NaN left to compare, `<` traps nowhere, and a loop of these becomes vector code. */
+  const double first = a == a ? a : -INFINITY, second = b == b ? b : -INFINITY;
+  const double larger = first < second ? b : a;
+  return a == a ? larger : b;
 #endif
 }
 

@@ -49,6 +49,9 @@ static node *take_room(int extra_words) {
   node *taken = (node *)&own->words[own->next % RING_WORDS];
   taken->position = own->next;
   own->next += words;
+  /* The ring is larger than the caches near the core. */
+  for (int line = 0; line < 2; line++)
+    __builtin_prefetch(&own->words[(own->next + 256 + 8 * line) % RING_WORDS], 1);
   return taken;
 }
 
@@ -104,24 +107,23 @@ const node *add_node(node wanted, const int64_t *extents, const int64_t *steps) 
     if (__builtin_mul_overflow(count, larger(extents[axis], 1), &count) || count > INT64_C(1) << 48)
       return FAULT(
           "an array formula has more elements than any device; check for an undefined size");
-  wanted.oldest = UINT64_MAX;
-  for (int i = 0; i < wanted.operand_count; i++) {
-    const node *operand = wanted.operands[i];
-    size += operand->size;
-    if (operand->oldest < wanted.oldest) wanted.oldest = operand->oldest;
-    wanted.shifts |= operand->shifts && !is_stage(&wanted);
-  }
+  for (int i = 0; i < wanted.operand_count; i++) size += wanted.operands[i]->size;
   if (size > MOST_NODES)
     return FAULT("an array formula has more than %d operands and operations; assign a part of it "
                  "to an array first",
                  MOST_NODES);
   node *added = take_room(wanted.rank * (steps ? 2 : 1));
   if (!added) return out_of_memory();
-  wanted.position = added->position;
-  if (wanted.operand_count == 0) wanted.oldest = wanted.position;
-  wanted.size = (uint16_t)size;
-  wanted.slots = (uint8_t)slots_for(&wanted);
+  const uint64_t position = added->position;
   *added = wanted;
+  added->position = added->oldest = position;
+  added->size = (uint16_t)size;
+  added->slots = (uint8_t)slots_for(&wanted);
+  for (int i = 0; i < wanted.operand_count; i++) {
+    const node *operand = wanted.operands[i];
+    if (operand->oldest < added->oldest) added->oldest = operand->oldest;
+    added->shifts |= operand->shifts && !is_stage(&wanted);
+  }
   for (int axis = 0; axis < wanted.rank; axis++) {
     added->extents[axis] = extents[axis];
     if (steps) added->extents[wanted.rank + axis] = steps[axis];

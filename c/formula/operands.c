@@ -24,8 +24,18 @@ bool is_same_array(const node *a, const node *b) {
          memcmp(steps_in(a), steps_in(b), a->rank * sizeof(int64_t)) == 0;
 }
 
+static bool ends_before(const node *a, const node *b) {
+  int64_t gap = (intptr_t)b->data - (intptr_t)a->data - type_bytes(a->type);
+  for (int axis = 0; axis < a->rank; axis++)
+    gap -= larger(0, (a->extents[axis] - 1) * steps_in(a)[axis]);
+  for (int axis = 0; axis < b->rank; axis++)
+    gap += smaller(0, (b->extents[axis] - 1) * steps_in(b)[axis]);
+  return gap >= 0;
+}
+
 bool arrays_may_overlap(const node *a, const node *b) {
-  if (element_count(a) == 0 || element_count(b) == 0) return false;
+  if (ends_before(a, b) || ends_before(b, a) || element_count(a) == 0 || element_count(b) == 0)
+    return false;
   lattice ours, theirs;
   as_array(a, &ours);
   as_array(b, &theirs);
