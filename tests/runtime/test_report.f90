@@ -24,6 +24,7 @@ program report
     x = 2*.dev.kept
     host = x + 1
     total = sum(x)
+    call x%free()
   end block
   call check(total < 0 .and. host(1) < 0, "the values")
 end program report
