@@ -105,3 +105,8 @@ def core_parameters(family: Family) -> list[str]:
 def routine_record(routine: Routine, name: str = "") -> str:
     fields = f'"{name or routine.vendor_name}", {routine.type.tag}'
     return f"static const blas_routine routine = {{{fields}}};"
+
+
+def exempt_from(check: str, parts: Iterable[str]) -> list[str]:
+    """The parts, which that check of clang-tidy's then passes over."""
+    return [f"// NOLINTBEGIN({check})", *parts, f"// NOLINTEND({check})"]

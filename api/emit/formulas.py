@@ -114,8 +114,7 @@ def cpu_source() -> str:
     ]
     function = c.function("void operate_on_block", parameters, cases(body))
     # clang-tidy does not look inside an OpenMP loop, and so takes them all for the same.
-    check = "bugprone-branch-clone"
-    parts = [f"// NOLINTBEGIN({check})", function, f"// NOLINTEND({check})"]
+    parts = c.exempt_from("bugprone-branch-clone", [function])
     return c.source(['"cpu/formula.h"', '"formula_operations.h"'], parts)
 
 

@@ -81,8 +81,5 @@ def adapters(modules: Iterable[Module]) -> str:
     prototypes = dict.fromkeys(prototype(binding) for _, binding in bound)
     bodies = [adapter(module, binding) for module, binding in bound]
     # gfortran chooses the symbols of module procedures, and they start with two underscores.
-    reserved = "bugprone-reserved-identifier"
-    return c.source(
-        ['"common/gfortran_descriptor.h"'],
-        [*prototypes, f"// NOLINTBEGIN({reserved})", *bodies, f"// NOLINTEND({reserved})"],
-    )
+    exempt = c.exempt_from("bugprone-reserved-identifier", bodies)
+    return c.source(['"common/gfortran_descriptor.h"'], [*prototypes, *exempt])
